@@ -1,0 +1,15 @@
+from .api.check import check_genome as check_genome
+from .api.coevolution import find_coevolution as find_coevolution
+from .api.demo import run_demo as run_demo
+from .api.features import compute_features as compute_features
+from .api.homology import find_homology as find_homology
+from .api.init import init_genome as init_genome
+from .api.kaks import kaks as kaks
+from .api.predict import predict as predict
+from .api.query import query as query
+from .api.reconcile import reconcile as reconcile
+from .api.redundancy import predict_redundancy as predict_redundancy
+from .api.simulate import simulate as simulate
+from .api.train import train as train
+from .run.errors import InputError as InputError
+from .run.results import Results as Results

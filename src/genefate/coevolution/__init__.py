@@ -1,0 +1,1 @@
+"""Reconciliation of gene trees, and the families whose events coincide."""

@@ -1,0 +1,1 @@
+"""The manifest, gene identifiers, and each source matched to the genes."""

@@ -1,0 +1,1 @@
+"""Paralogs, families, duplication history and substitution rates."""

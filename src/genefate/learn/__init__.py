@@ -1,0 +1,1 @@
+"""Learning and honest evaluation on any table. Knows no biology."""

@@ -1,0 +1,1 @@
+"""Errors, seeds, progress, the parallel map, the cache and the results folder."""

@@ -1,0 +1,1 @@
+"""The questions that are answered by learning from labelled genes."""
