@@ -1,0 +1,115 @@
+"""A source's table, with its rows filtered and its gene columns found."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from genefate.formats.table import MISSING, Table
+from genefate.formats.tabular import read_table
+from genefate.genome.ids import UNKNOWN
+from genefate.genome.roles import Source
+from genefate.run.errors import some
+
+if TYPE_CHECKING:
+    from genefate.genome.genome import Genome
+
+GENE_HEADINGS = ["gene", "gene_id", "locus", "gene stable id", "orf", "protein_id", "transcript"]
+
+_SAMPLE_ROWS = 300
+_MOST_COLUMNS_TRIED = 12
+
+
+def source_table(source: Source, expected: Collection[str] = ()) -> Table:
+    """Read a source under its `sheet`, `header` and `where` options."""
+    options = source.options
+    where = options.get("where", {})
+    named = [options.get("gene"), *options.get("genes", []), *options.get("columns", []), *where]
+    expected = [*expected, *(name for name in named if isinstance(name, str))]
+    table = read_table(
+        source.path, expected=expected, header=options.get("header"), sheet=options.get("sheet")
+    )
+    for name, wanted in where.items():
+        cells = table.text(name)
+        values = [
+            str(value).lower() for value in (wanted if isinstance(wanted, list) else [wanted])
+        ]
+        table = table.take(cells.str.to_lowercase().is_in(values).to_numpy())
+        if not len(table):
+            remedy = f"Choose from {some(cells.unique(maintain_order=True))}"
+            raise table.error(f"no row has {wanted!r} in column {name!r}", remedy)
+    return table
+
+
+def column_position(table: Table, column: Any) -> int:
+    """A manifest gives a column by its heading, or by its number from 1."""
+    if type(column) is not int:
+        return table.require(str(column))
+    if not 1 <= column <= len(table.names):
+        raise table.error(f"there is no column {column}", f"Count from 1 to {len(table.names)}")
+    return column - 1
+
+
+def gene_columns(genome: "Genome", table: Table, count: int) -> list[int]:
+    """The `count` columns in which most cells name a gene; the leftmost of near equals."""
+    sample = table.take(np.arange(0, len(table), max(1, len(table) // _SAMPLE_ROWS)))
+    widths = sample.rows.str.count_matches(table.separator, literal=True).to_numpy() + 1
+    tried = range(min(len(table.names), _MOST_COLUMNS_TRIED))
+    numeric = set(table.number_columns())
+    shares = []
+    for column in tried:
+        cells = sample.take(widths > column).rows.str.split(table.separator).list.get(column)
+        share = np.sum(genome.ids.resolve(cells) != UNKNOWN) / len(sample)
+        # Counts and row numbers can equal numeric gene ids by chance.
+        shares.append((round(5 * share), share > 0, column not in numeric, cells.n_unique() > 1))
+    if len(shares) < count:
+        table.text(count - 1)
+    return sorted(sorted(tried, key=shares.__getitem__, reverse=True)[:count])
+
+
+def gene_column(genome: "Genome", source: Source, table: Table) -> int:
+    if "gene" in source.options:
+        return column_position(table, source.options["gene"])
+    named = None if genome.genes else table.find(*GENE_HEADINGS)
+    return gene_columns(genome, table, 1)[0] if named is None else named
+
+
+def gene_rows(genome: "Genome", source: Source, table: Table) -> tuple[int, np.ndarray]:
+    """A table's gene column, and each row's gene position or -1."""
+    column = gene_column(genome, source, table)
+    return column, genome.match(source, table.text(column))
+
+
+def pair_rows(
+    genome: "Genome", source: Source, table: Table
+) -> tuple[Table, np.ndarray, np.ndarray]:
+    """The rows that join two different genes, and those genes' positions, the lower first."""
+    columns = [column_position(table, column) for column in source.options.get("genes", [])]
+    if columns and len(columns) != 2:
+        raise genome.manifest.error("genes must name two columns", "Correct the list", "genes")
+    a, b = genome.match_pairs(source, *map(table.text, columns or gene_columns(genome, table, 2)))
+    kept = (a != UNKNOWN) & (b != UNKNOWN) & (a != b)
+    if not kept.any():
+        remedy = 'Name its two columns of genes in the manifest: genes = ["first", "second"]'
+        raise table.error("no row joins two different genes of this genome", remedy)
+    return table.take(kept), np.minimum(a, b)[kept], np.maximum(a, b)[kept]
+
+
+def listed_terms(genes: np.ndarray, cells: pl.Series) -> tuple[np.ndarray, Sequence[str]]:
+    """One row per gene and term, from cells that may list several."""
+    terms = cells.str.replace_all(r"[;|]", ",").str.split(",")
+    rows = pl.DataFrame({"gene": genes, "term": terms}).explode("term")
+    rows = rows.with_columns(pl.col("term").str.strip_chars())
+    rows = rows.filter(~pl.col("term").str.to_lowercase().is_in(MISSING))
+    return rows["gene"].to_numpy(), rows["term"].to_list()
+
+
+def mean_by_row(row_count: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Rows by columns: the mean of the finite values given for each row, and NaN if none."""
+    values, rows = values[rows != UNKNOWN], rows[rows != UNKNOWN]
+    known = np.isfinite(values)
+    totals, counts = np.zeros((2, row_count, values.shape[1]), np.float32)
+    np.add.at(totals, rows, np.where(known, values, 0))
+    np.add.at(counts, rows, known)
+    return np.divide(totals, counts, out=np.full_like(totals, np.nan), where=counts > 0)
