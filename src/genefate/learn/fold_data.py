@@ -1,0 +1,35 @@
+"""A task's values as one fold may see them."""
+
+import numpy as np
+
+from genefate.learn.folds import grouped_folds, strata_of
+from genefate.learn.learners.sample import Sample
+from genefate.learn.task import Task
+from genefate.run.seeds import random_stream
+
+_LABEL_FEATURE_PARTS = 10
+
+
+def training_sample(task: Task, rows: np.ndarray, seed: int) -> Sample:
+    """Raw training rows. Features made from labels use only those of other groups among them."""
+    values, labels, groups = task.features.values[rows], task.labels[rows], task.groups[rows]
+    if task.label_features is not None:
+        random = random_stream(seed, "label features")
+        strata = strata_of(labels, task.regression)
+        parts = grouped_folds(strata, groups, _LABEL_FEATURE_PARTS, random)
+        derived = np.empty((len(rows), len(task.label_features.features)), np.float32)
+        for inside in (parts == part for part in np.unique(parts)):
+            derived[inside] = task.label_features.values(
+                rows[inside], rows[~inside], labels[~inside]
+            )
+        values = np.hstack([values, derived])
+    categories = np.array([feature.category for feature in task.all_features])
+    return Sample(np.asarray(values, np.float32), labels, groups, categories, task.regression, seed)
+
+
+def heldout_values(task: Task, rows: np.ndarray, training: np.ndarray) -> np.ndarray:
+    values = task.features.values[rows]
+    if task.label_features is not None:
+        derived = task.label_features.values(rows, training, task.labels[training])
+        values = np.hstack([values, derived])
+    return np.asarray(values, np.float32)

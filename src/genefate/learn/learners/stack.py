@@ -1,0 +1,119 @@
+"""Several learners joined by non-negative weights, learned on rows that each had held out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from genefate.learn.learners.ridge import kernel_ridge, ridge
+from genefate.learn.learners.sample import Sample
+from genefate.learn.learners.trees import gradient_boosting, random_forest
+from genefate.learn.predictors import OnColumns, Predictor, WeightedSum, mean_of
+
+_FOLDS = 5
+_MOST_COLUMNS = 1200
+_MOST_CATEGORIES = 12
+
+
+@dataclass(frozen=True)
+class Member:
+    """`prior` is its share when the rows cannot tell. A `bagged` one is the mean of its fold fits."""
+
+    name: str
+    fit: Callable[[Sample], Predictor]
+    prior: float = 1.0
+    bagged: bool = False
+
+
+@dataclass(frozen=True)
+class Stack:
+    predictor: Predictor
+    heldout: np.ndarray
+    shares: dict[str, float]
+
+
+def ensemble(sample: Sample) -> Stack:
+    """The default: linear, kernel and tree models of all columns, and one for each category."""
+    members = [
+        Member("linear", ridge),
+        Member("kernel", kernel_ridge),
+        Member("forest", partial(random_forest, trees=40), bagged=True),
+        Member("boosting", partial(gradient_boosting, trees=50, learning_rate=0.15), bagged=True),
+    ]
+    names, sizes = np.unique(sample.categories, return_counts=True)
+    names = names[np.argsort(-sizes, kind="stable")[:_MOST_CATEGORIES]]
+    for name in names if len(names) > 1 else ():
+        members.append(Member(f"kernel of {name}", partial(_of_category, name), 1.5 / len(names)))
+    return stack(sample, members, firmness=50)
+
+
+def stack(sample: Sample, members: list[Member], firmness: float) -> Stack:
+    """`firmness` holds the weights near their priors until there are rows enough to move them."""
+    heldout = np.empty((len(sample), len(members)))
+    bags: list[list[Predictor]] = [[] for _ in members]
+    for number, (training, rest) in enumerate(sample.folds(_FOLDS)):
+        columns = _screened(sample, training)
+        part = sample.take(training, "stack", number, columns=columns)
+        rows = sample.rows[rest]
+        for at, member in enumerate(members):
+            predictor = OnColumns(columns, member.fit(part))
+            heldout[rest, at] = predictor.predict(rows)
+            bags[at] += [predictor] * member.bagged
+    centres, spreads = heldout.mean(0), np.maximum(heldout.std(0), 1e-3)
+    heldout = (heldout - centres) / spreads
+    priors = np.array([member.prior for member in members])
+    weights = _weights(heldout, sample, priors / priors.sum(), firmness)
+    everything = np.arange(len(sample))
+    columns = _screened(sample, everything)
+    whole = sample.take(everything, "stack", columns=columns)
+    used = np.flatnonzero(weights)
+    fitted = [
+        mean_of(bags[at]) if bags[at] else OnColumns(columns, members[at].fit(whole)) for at in used
+    ]
+    scales = weights / spreads
+    shares = {member.name: float(share) for member, share in zip(members, weights, strict=True)}
+    return Stack(WeightedSum(fitted, scales[used], -scales @ centres), heldout @ weights, shares)
+
+
+def _of_category(name: str, sample: Sample) -> Predictor:
+    columns = np.flatnonzero(sample.categories == name)
+    return OnColumns(columns, kernel_ridge(sample.on_columns(columns), centres=400))
+
+
+def _screened(sample: Sample, rows: np.ndarray) -> np.ndarray:
+    """Of very many columns, those that follow the label best, with some from every category."""
+    if sample.rows.shape[1] <= _MOST_COLUMNS:
+        return np.arange(sample.rows.shape[1])
+    order = np.argsort(-np.abs(sample.correlations(rows)), kind="stable")
+    names, category = np.unique(sample.categories[order], return_inverse=True)
+    quota = max(1, _MOST_COLUMNS // (2 * len(names)))
+    reserved = np.zeros(len(order), bool)
+    for number in range(len(names)):
+        reserved[np.flatnonzero(category == number)[:quota]] = True
+    return np.sort(order[np.argsort(~reserved, kind="stable")[:_MOST_COLUMNS]])
+
+
+def _weights(scores: np.ndarray, sample: Sample, priors: np.ndarray, firmness: float) -> np.ndarray:
+    """Weights that sum to 1, from a non-negative regression of the label on the scores."""
+
+    def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+        weights, raw = point[1:], point[0] + scores @ point[1:]
+        if sample.regression:
+            error = raw - sample.labels
+            misfit = error @ error / 2
+        else:
+            error = expit(raw) - sample.labels
+            misfit = np.logaddexp(0, raw).sum() - sample.labels @ raw
+        drift = weights - weights.sum() * priors
+        gradient = np.append(error.sum(), error @ scores + firmness * (drift - drift @ priors))
+        return misfit + firmness * drift @ drift / 2, gradient
+
+    bounds = [(None, None)] + [(0, None)] * len(priors)
+    weights = minimize(loss, np.append(0, priors), jac=True, bounds=bounds, method="L-BFGS-B").x[1:]
+    # With little signal the fitted weights are tiny and their ratios are noise.
+    weights += max(0.0, 0.5 - weights.sum()) * priors
+    weights[weights < 0.02 * weights.max()] = 0
+    return weights / weights.sum()

@@ -1,0 +1,91 @@
+"""A few reasons for each row's score, as small arrays and as words. Needs only NumPy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from genefate.learn.stored import stored
+
+_LEADING = 3
+_LEVELS = ("low", "middling", "high", "no", "yes", "unknown")
+
+
+@stored
+class Typical:
+    """The labelled rows' lower and upper third in each feature, and which are only 0 or 1."""
+
+    lower: np.ndarray
+    upper: np.ndarray
+    binary: np.ndarray
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """Rows by four reasons: three on the side of the row's call, then the strongest against it.
+
+    `effects` are in log odds (or the label's units), and 0 where there is no reason.
+    """
+
+    columns: np.ndarray
+    effects: np.ndarray
+    values: np.ndarray
+    levels: np.ndarray
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """For storage: `Reasons(**arrays)` undoes it."""
+        return dict(vars(self))
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __getitem__(self, rows: np.ndarray | slice | list[int]) -> "Reasons":
+        return Reasons(**{name: array[rows] for name, array in self.arrays().items()})
+
+    @staticmethod
+    def join(parts: Sequence["Reasons"]) -> "Reasons":
+        columns = zip(*(part.arrays().values() for part in parts), strict=True)
+        return Reasons(*map(np.concatenate, columns))
+
+    def text(self, names: Sequence[str]) -> list[str]:
+        """One line a row, such as `For: Ks is low (0.4); tandem: yes. Against: ...`."""
+        lines = []
+        for row in zip(*(array.tolist() for array in self.arrays().values()), strict=True):
+            sides: dict[str, list[str]] = {}
+            for column, effect, value, level in zip(*row, strict=True):
+                if effect:
+                    side = sides.setdefault("For" if effect > 0 else "Against", [])
+                    side.append(_phrase(names[column], value, _LEVELS[level]))
+            lines.append(". ".join(f"{side}: {'; '.join(said)}" for side, said in sides.items()))
+        return lines
+
+
+def main_reasons(
+    effects: np.ndarray, values: np.ndarray, positive: np.ndarray, typical: Typical
+) -> Reasons:
+    side = np.where(positive, 1, -1).astype(np.float32)[:, None]
+    support = effects * side
+    rows = np.arange(len(effects))
+    columns = np.empty((len(effects), _LEADING + 1), np.int32)
+    sizes = np.empty(columns.shape, np.float32)
+    columns[:, -1] = support.argmin(1)
+    sizes[:, -1] = np.minimum(support[rows, columns[:, -1]], 0)
+    for place in range(_LEADING):
+        columns[:, place] = best = support.argmax(1)
+        sizes[:, place] = np.maximum(support[rows, best], 0)
+        support[rows, best] = 0
+    sizes[np.abs(sizes) < 0.1 * np.abs(sizes).max(1, keepdims=True)] = 0
+    shown = values[rows[:, None], columns]
+    levels = 1 + (shown > typical.upper[columns]).astype(np.int8) - (shown < typical.lower[columns])
+    levels = np.where(typical.binary[columns] & np.isin(shown, (0, 1)), 3 + (shown == 1), levels)
+    levels = np.where(np.isfinite(shown), levels, 5).astype(np.int8)
+    return Reasons(columns, sizes * side, shown, levels)
+
+
+def _phrase(name: str, value: float, level: str) -> str:
+    if level in ("no", "yes"):
+        return f"{name}: {level}"
+    if level == "unknown":
+        return f"{name} is unknown"
+    number = f"{value:.0f}" if 1000 <= abs(value) < 1e7 else f"{value:.3g}"
+    return f"{name} is {number}" if level == "middling" else f"{name} is {level} ({number})"
