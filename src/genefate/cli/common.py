@@ -40,7 +40,11 @@ def say(*lines: str) -> None:
 
 
 def say_table(rows: Sequence[Sequence[object]]) -> None:
-    """Print rows in aligned columns."""
+    say(*aligned(rows))
+
+
+def aligned(rows: Sequence[Sequence[object]]) -> list[str]:
+    """Rows as lines with their columns under one another."""
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

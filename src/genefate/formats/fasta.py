@@ -26,8 +26,12 @@ class Fasta:
 
     @property
     def is_nucleotide(self) -> bool:
-        sample = "".join(sequence[:1000] for sequence in self.sequences[:200])
-        return sum(map(sample.count, "ACGTUN-")) > 0.95 * len(sample)
+        return is_nucleotide(self.sequences)
+
+
+def is_nucleotide(sequences: list[str]) -> bool:
+    sample = "".join(sequence[:1000] for sequence in sequences[:200])
+    return sum(map(sample.count, "ACGTUN-")) > 0.95 * len(sample)
 
 
 def read_fasta(path: AnyPath) -> Fasta:

@@ -1,0 +1,43 @@
+"""How much of each gene lies under each kind of interval, such as a chromatin state."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from genefate.features.evidence import Evidence, Measure
+from genefate.features.table import Feature
+from genefate.genome.genome import Genome
+from genefate.genome.sources.intervals import INTERVALS
+
+
+def track_cover(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
+    for source, rows in genome.load(INTERVALS).items():
+        assert genome.positions is not None
+        genes, rows = on_one_line(genome.positions, rows)
+        starts, ends = genes["start"].to_numpy(), genes["end"].to_numpy()
+        for (kind,), intervals in rows.sort("kind", "start").group_by("kind", maintain_order=True):
+            cover = _bases_up_to(intervals, ends) - _bases_up_to(intervals, starts - 1)
+            name = f"share under {source.name} {kind}"
+            feature = Feature(name, source.options.get("category", "epigenetic"), source.name)
+            yield Measure(feature, cover / (ends - starts + 1))
+
+
+def on_one_line(genes: pl.DataFrame, intervals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Both with their chromosomes laid end to end. Genes on others get no position."""
+    names = intervals["chromosome"].unique(maintain_order=True)
+    offset = pl.col("chromosome").replace_strict(
+        names, np.arange(len(names)) * 2.0**35, default=None
+    )
+    return genes.with_columns(pl.col("start", "end") + offset), intervals.with_columns(
+        pl.col("start", "end") + offset
+    )
+
+
+def _bases_up_to(intervals: pl.DataFrame, places: np.ndarray) -> np.ndarray:
+    """Covered bases up to each place, counting once where the sorted intervals overlap."""
+    ends = np.maximum.accumulate(intervals["end"].to_numpy())
+    starts = np.maximum(intervals["start"].to_numpy() - 1, np.r_[-1, ends[:-1]])
+    totals = np.cumsum(ends - starts)
+    corners = np.column_stack([starts, ends]).ravel()
+    return np.interp(places, corners, np.column_stack([totals - (ends - starts), totals]).ravel())

@@ -1,0 +1,100 @@
+"""Which role a file can have, from its contents and, where those do not tell, its name."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from genefate.formats import intervals, pmn
+from genefate.formats.fasta import is_nucleotide
+from genefate.formats.gaf import is_gaf
+from genefate.formats.gff import is_gff
+from genefate.formats.table import Table, name_key
+from genefate.formats.tabular import SPREADSHEET_SUFFIXES, read_table
+from genefate.formats.text import open_text, plain_name
+from genefate.genome.tables import GENE_HEADINGS
+
+KNOWN_ANSWERS = "labels"
+
+_HEAD = 300_000
+_LONGEST_CODING = 120_000
+_SUFFIXES = {".obo": "ontology", ".hmm": "hmms", ".collinearity": "collinearity"}
+# Files that come with a genome and look like what is wanted, but are not.
+_BYSTANDERS = re.compile(
+    r"abinitio|cdna|ncrna|(^|[._])(rna|transcript)[._]|repeatmask|readme|md5|checksum"
+)
+_ANSWER_HEADING = re.compile(
+    r"label|class$|phenotype|double|essential|lethal|redundan|fitness|^sl$"
+)
+_EXPRESSION_NAME = re.compile(r"expr|tpm|[fr]pkm|cpm|count|log2?_?fc|fold|abundance|rna.?seq")
+_NETWORK_NAME = re.compile(r"network|interact|ppi|string|edge|biogrid|node1|protein1")
+_FAMILY_HEADINGS = ["family", "orthogroup", "gf_id", "family_id", "hog"]
+
+
+def recognise(path: Path) -> str | None:
+    """A role's key, `KNOWN_ANSWERS` for labels and phenotypes, or None."""
+    name = plain_name(path)
+    if _BYSTANDERS.search(name.name.lower()) and not _EXPRESSION_NAME.search(name.name.lower()):
+        return None
+    if name.suffix.lower() in _SUFFIXES:
+        return _SUFFIXES[name.suffix.lower()]
+    if name.suffix.lower() not in SPREADSHEET_SUFFIXES:
+        with open_text(path) as file:
+            head = file.read(_HEAD).lstrip()
+        if head.startswith(">"):
+            return _sequence_role(head)
+        if head.startswith("##fileformat=VCF"):
+            return "variants"
+        if is_gff(path):
+            return "annotation" if re.search(r"\t(gene|mRNA|CDS)\t", head) else "intervals"
+        if is_gaf(path):
+            return "go"
+        if "hmmscan" in head[-2000:] or re.match(r"#.*(--- full sequence|target name)", head):
+            return "domains"
+    return _table_role(read_table(path), name.name.lower())
+
+
+def _sequence_role(head: str) -> str | None:
+    sequences = ["".join(record.split("\n")[1:]).upper() for record in head[1:].split("\n>")]
+    if not is_nucleotide(sequences):
+        return "proteins"
+    if max(map(len, sequences)) > _LONGEST_CODING:
+        return "genome_sequence"
+    return "coding_sequences" if np.mean([s.startswith("ATG") for s in sequences]) > 0.6 else None
+
+
+def _table_role(table: Table, name: str) -> str | None:
+    headings = [name_key(heading) for heading in table.names] if table.has_header else []
+    rows = table.rows.gather_every(max(1, len(table) // 200))
+    numeric, width = table.number_columns(), len(table.names)
+
+    def most(pattern: str) -> bool:
+        return rows.str.contains(pattern).sum() > 0.5 * len(rows)
+
+    if pmn.is_pmn_export(table):
+        return "pathways"
+    if any(map(_ANSWER_HEADING.search, headings)) or _ANSWER_HEADING.search(name):
+        return KNOWN_ANSWERS
+    if most(r"^GO:\d{7}"):
+        return "ontology"
+    if most(r"\b(PF\d{5}|IPR\d{6})\b"):
+        return "domains"
+    if most(r"GO:\d{7}"):
+        return "go"
+    if intervals.is_bed(table):
+        return "intervals"
+    if intervals.has_positions(table) and len(numeric) <= 4:
+        return "intervals" if table.find(*GENE_HEADINGS) is None else "annotation"
+    if table.find(*_FAMILY_HEADINGS) is not None and not set(numeric[1:]):
+        return "families"
+    if numeric in ([2], list(range(2, 12))) and re.search(r"blast|diamond|hits|\.m8", name):
+        return "hits"
+    if not table.has_header and numeric == list(range(2, 12)) and width == 12:
+        return "hits"
+    if _NETWORK_NAME.search(" ".join([name, *headings[:2]])) and width - len(numeric) >= 2:
+        return "networks"
+    if numeric and _EXPRESSION_NAME.search(" ".join([name, *headings])):
+        return "expression"
+    if not numeric and re.search(r"alias|symbol|synonym|_ids?\b", name):
+        return "aliases"
+    return None

@@ -1,0 +1,1 @@
+"""Which paralogs back each other up."""

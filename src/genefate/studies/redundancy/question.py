@@ -1,0 +1,36 @@
+"""Redundancy as a question: every pair of paralogs, described by all the evidence."""
+
+import numpy as np
+
+from genefate.features.evolution import known_paralogs
+from genefate.features.genes import COMMON_EVIDENCE, gather
+from genefate.features.pairs import PairFeatures
+from genefate.genome.genome import Genome
+from genefate.studies.question import Candidates, Question
+
+# The mean and the total follow from these.
+LEARNED_RULES = ("minimum", "maximum", "difference", "relative difference")
+
+
+def paralog_pairs(genome: Genome, jobs: int | None) -> Candidates:
+    paralogs = known_paralogs(genome, jobs)
+    if paralogs is None or paralogs.pairs.is_empty():
+        raise genome.manifest.error(
+            "no paralogs can be found from these files",
+            "Add the whole genome's proteins, a BLAST table of them as hits, or gene families",
+        )
+    features = PairFeatures(gather(genome, COMMON_EVIDENCE, jobs), LEARNED_RULES)
+    similarity = paralogs.pairs["similarity"].to_numpy().astype(np.float32)
+    return Candidates(
+        paralogs.pairs.select("a", "b").to_numpy(), features, {"similarity": similarity}
+    )
+
+
+REDUNDANCY = Question(
+    "redundancy",
+    ("gene_a", "gene_b"),
+    positive=("redundant",),
+    negative=("not redundant", "non-redundant"),
+    not_candidate="that are not paralogs",
+    candidates=paralog_pairs,
+)
