@@ -88,3 +88,27 @@ class LightGbmTrees:
     def _field(self, name: str, dtype: type) -> np.ndarray:
         trees = self.text.partition("end of trees")[0]
         return np.array(" ".join(re.findall(rf"\n{name}=(.*)", trees)).split(), dtype)
+
+
+@stored
+class XgboostTrees:
+    """An XGBoost model in its JSON format."""
+
+    text: str
+
+    def predict(
+        self, rows: np.ndarray, effects: np.ndarray | None = None, weight: float = 1.0
+    ) -> np.ndarray:
+        import xgboost
+
+        matrix = xgboost.DMatrix(rows, nthread=1)
+        if effects is not None:
+            parts = self._booster.predict(matrix, pred_contribs=True, approx_contribs=True)
+            effects += weight * parts[:, :-1]
+        return self._booster.predict(matrix, output_margin=True).astype(np.float64)
+
+    @cached_property
+    def _booster(self) -> Any:
+        import xgboost
+
+        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.text.encode()))

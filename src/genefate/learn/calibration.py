@@ -38,7 +38,7 @@ def fit_calibration(raw: np.ndarray, labels: np.ndarray, regression: bool) -> tu
 
 
 def best_f1_threshold(labels: np.ndarray, scores: np.ndarray) -> float:
-    """The threshold with the highest F1. Scores given as the labels yield the highest expected F1."""
+    """The threshold with the highest F1, or with chances as the labels, highest expected F1."""
     levels, hits, misses = counts_by_threshold(labels, scores, np.ones((1, len(labels))))
     best = int(np.argmax(hits[0] / (hits[0] + misses[0] + labels.sum())))
     return float(levels[best : best + 2].mean())

@@ -63,9 +63,12 @@ def interval(figures: np.ndarray) -> list[float]:
     return np.quantile(known, [0.025, 0.975]).tolist() if len(known) else [np.nan, np.nan]
 
 
-def summarise(
-    task: Task, folds: Sequence[Scored], resampled: dict[str, np.ndarray]
-) -> dict[str, Any]:
+def plain_metrics(task: Task, folds: Sequence[Scored]) -> dict[str, float]:
+    return {name: float(figure) for name, (figure,) in resampled_metrics(task, folds, 0, 0).items()}
+
+
+def summarise(task: Task, folds: Sequence[Scored], resamples: int, seed: int) -> dict[str, Any]:
+    resampled = resampled_metrics(task, folds, resamples, seed)
     rows = np.concatenate([fold.rows for fold in folds])
     distinct = np.unique(rows)
     summary: dict[str, Any] = {

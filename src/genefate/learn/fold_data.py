@@ -30,6 +30,8 @@ def training_sample(task: Task, rows: np.ndarray, seed: int) -> Sample:
 def heldout_values(task: Task, rows: np.ndarray, training: np.ndarray) -> np.ndarray:
     values = task.features.values[rows]
     if task.label_features is not None:
-        derived = task.label_features.values(rows, training, task.labels[training])
+        derived = np.empty((len(rows), len(task.label_features.features)), np.float32)
+        if len(rows):
+            derived[:] = task.label_features.values(rows, training, task.labels[training])
         values = np.hstack([values, derived])
     return np.asarray(values, np.float32)

@@ -28,7 +28,7 @@ def grouped_folds(
     shares = np.zeros((groups.max() + 1, strata.max() + 1))
     np.add.at(shares, (groups, strata), 1)
     shares /= shares.sum(0)
-    # Large groups go first, so that small ones can even things out. The jitter makes repeats differ.
+    # Large groups go first, so that small ones can even things out. Jitter makes repeats differ.
     order = np.argsort(-shares.max(1) * random.uniform(0.25, 1, len(shares)))
     filled = random.uniform(0, 1e-12, (count, shares.shape[1]))
     fold_of = np.empty(len(shares), np.int64)
@@ -77,8 +77,7 @@ def outer_splits(task: Task, rows: np.ndarray, count: int, repeats: int, seed: i
         for fold in np.unique(repeat)
     ]
     for split in splits:
-        labels = task.labels[split.training]
-        if len(labels) - np.unique(labels, return_counts=True)[1].max(initial=0) < 2:
+        if not can_learn_from(task.labels[split.training]):
             raise InputError(
                 f"without fold {split.fold} of repeat {split.repeat}, (nearly) all the rows left "
                 "to learn from have one label",
@@ -91,3 +90,24 @@ def count_split_groups(groups: np.ndarray, folds: np.ndarray) -> int:
     """How many groups have rows in two folds of some repeat."""
     _, first, member = np.unique(groups, return_index=True, return_inverse=True)
     return len(np.unique(groups[(folds != folds[:, first[member]]).any(0)]))
+
+
+def random_share(
+    task: Task, rows: np.ndarray, share: float, random: np.random.Generator
+) -> np.ndarray:
+    """Which of the rows to take for about that share of each class, in whole groups."""
+    _, member, sizes = np.unique(task.groups[rows], return_inverse=True, return_counts=True)
+    strata = strata_of(task.labels[rows], task.regression)
+    rare = strata == (strata.mean() < 0.5)
+    has_rare = np.bincount(member, rare) > 0
+    taken = np.zeros(len(sizes), bool)
+    for groups in (np.flatnonzero(has_rare), np.flatnonzero(~has_rare)):
+        groups = random.permutation(groups)
+        midpoints = np.cumsum(sizes[groups]) - sizes[groups] / 2
+        taken[groups] = midpoints <= share * sizes[groups].sum()
+    return taken[member]
+
+
+def can_learn_from(labels: np.ndarray) -> bool:
+    """Whether two rows or more differ from the commonest label."""
+    return len(labels) - np.unique(labels, return_counts=True)[1].max(initial=0) >= 2

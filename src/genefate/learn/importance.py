@@ -44,7 +44,7 @@ def influence(
 
 def shares(folds: Sequence[Influence]) -> np.ndarray:
     """Each feature's share of all the movement."""
-    size = np.mean([fold.size for fold in folds], axis=0, dtype=np.float64)
+    size = np.array([fold.size for fold in folds], np.float64).mean(0)
     return size / max(size.sum(), 1e-300)
 
 

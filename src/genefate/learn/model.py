@@ -22,7 +22,7 @@ _CELLS_PER_BLOCK = 300_000
 
 @stored
 class Scorer:
-    """Preparation, learner and calibration. A regression has no calls; its threshold is its mean."""
+    """Preparation, learner and calibration. A regression's threshold is its mean label."""
 
     preparation: Preparation
     predictor: Predictor
@@ -33,24 +33,27 @@ class Scorer:
 
     def score(self, values: np.ndarray) -> np.ndarray:
         parts = [
-            self._calibrated(self.predictor.predict(self.preparation.apply(rows)))
-            for rows in self.row_blocks(values)
+            self._calibrated(self.predictor.predict(self.preparation.apply(values[block])))
+            for block in self.row_blocks(values)
         ]
         return np.concatenate([np.empty(0), *parts])
 
     def explain(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Scores, and rows by features: each one's part in the log odds (or predicted value)."""
-        prepared = self.preparation.apply(values)
-        effects = np.zeros_like(prepared)
-        raw = self.predictor.predict(prepared, effects, self.slope)
-        return self._calibrated(raw), self.preparation.to_raw(effects)
+        scores, effects = np.empty(len(values)), np.empty(values.shape, np.float32)
+        for block in self.row_blocks(values):
+            prepared = self.preparation.apply(values[block])
+            own = np.zeros_like(prepared)
+            scores[block] = self._calibrated(self.predictor.predict(prepared, own, self.slope))
+            effects[block] = self.preparation.to_raw(own)
+        return scores, effects
 
-    def row_blocks(self, values: np.ndarray) -> list[np.ndarray]:
+    def row_blocks(self, values: np.ndarray) -> list[slice]:
         """Blocks of rows that fit in a processor's cache."""
         if values.ndim != 2 or values.shape[1] != self.preparation.width:
             raise ValueError(f"{values.shape} values for {self.preparation.width} features")
         size = int(np.clip(_CELLS_PER_BLOCK // values.shape[1], 256, 1024))
-        return [np.asarray(values[block], np.float32) for block in blocks(len(values), size)]
+        return blocks(len(values), size)
 
     def _calibrated(self, raw: np.ndarray) -> np.ndarray:
         scores = self.slope * raw + self.intercept
@@ -91,14 +94,14 @@ class Model:
     @property
     def needed(self) -> np.ndarray:
         """Positions of the features that scores depend on. The others may be left unknown."""
-        return np.union1d(self.scorer.preparation.sources, self.familiarity.columns)
+        return np.unique(self.scorer.preparation.sources)
 
     def score(self, values: np.ndarray) -> np.ndarray:
         """The calibrated chance that each row is positive, or its predicted value."""
         return self.scorer.score(values)
 
     def familiar(self, values: np.ndarray) -> np.ndarray:
-        parts = map(self.familiarity.of, self.scorer.row_blocks(values))
+        parts = (self.familiarity.of(values[block]) for block in self.scorer.row_blocks(values))
         return np.concatenate([np.empty(0, bool), *parts])
 
     def reasons(self, values: np.ndarray) -> list[str]:
@@ -108,7 +111,8 @@ class Model:
         """Scores, calls, familiarity and compact reasons in one pass."""
         nothing = np.empty((0, len(self.features)), np.float32)
         scores, reasons = [np.empty(0)], [main_reasons(nothing, nothing, np.empty(0), self.typical)]
-        for rows in self.scorer.row_blocks(values):
+        for block in self.scorer.row_blocks(values):
+            rows = np.asarray(values[block], np.float32)
             score, effects = self.scorer.explain(rows)
             scores.append(score)
             reasons.append(main_reasons(effects, rows, score >= self.threshold, self.typical))

@@ -20,7 +20,7 @@ def write_training(
     `ids` holds the id columns, one row for each of the task's. `provenance` goes into the model.
     """
     heldout = training.heldout
-    draft.write_table("heldout", ids[heldout["row"]].hstack(heldout.drop("row")))
+    draft.write_table("heldout", _with_ids(heldout, ids))
     draft.write_table("importance", training.importance)
     training.model.with_provenance(provenance or {}).save(draft.path(MODEL_FILE))
     analyses = dict(training.analyses)
@@ -28,9 +28,13 @@ def write_training(
         labels, scores = heldout["label"].to_numpy(), heldout["score"].to_numpy()
         analyses |= {"curves": _curves(labels, scores), "calibration": _calibration(labels, scores)}
     for name, table in analyses.items():
-        draft.write_table(f"analyses/{name}", table)
+        draft.write_table(f"analyses/{name}", _with_ids(table, ids))
     draft.summary.setdefault("metrics", {}).update(training.metrics)
     draft.summary["training_notes"] = training.notes
+
+
+def _with_ids(table: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
+    return ids[table["row"]].hstack(table.drop("row")) if "row" in table.columns else table
 
 
 def _curves(labels: np.ndarray, scores: np.ndarray) -> pl.DataFrame:

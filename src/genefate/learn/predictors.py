@@ -66,6 +66,90 @@ class Kernel:
 
 
 @stored
+class Steps:
+    """A sum over columns of the level of the bin that each value falls in."""
+
+    edges: np.ndarray
+    levels: np.ndarray
+
+    def predict(
+        self, rows: np.ndarray, effects: np.ndarray | None = None, weight: float = 1.0
+    ) -> np.ndarray:
+        parts = np.take_along_axis(self.levels, bins_of(rows, self.edges), 0)
+        if effects is not None:
+            effects += weight * parts
+        return parts.sum(1)
+
+
+@stored
+class Rules:
+    """The first rule whose conditions all hold gives its value. The last rules cover any row.
+
+    Rule `r` has the conditions from `starts[r]` to `starts[r + 1]`: a column `above` its threshold
+    or not, which moves the value by its `change`.
+    """
+
+    values: np.ndarray
+    starts: np.ndarray
+    columns: np.ndarray
+    thresholds: np.ndarray
+    above: np.ndarray
+    changes: np.ndarray
+
+    def predict(
+        self, rows: np.ndarray, effects: np.ndarray | None = None, weight: float = 1.0
+    ) -> np.ndarray:
+        holds = (rows[:, self.columns] > self.thresholds) == self.above
+        scores, waiting = np.zeros(len(rows)), np.ones(len(rows), bool)
+        for value, start, stop in zip(self.values, self.starts, self.starts[1:], strict=False):
+            matched = np.flatnonzero(waiting & holds[:, start:stop].all(1))
+            scores[matched], waiting[matched] = value, False
+            if effects is not None:
+                for at in range(start, stop):
+                    effects[matched, self.columns[at]] += weight * self.changes[at]
+        return scores
+
+
+@stored
+class Network:
+    """One hidden layer of rectified units."""
+
+    inputs: np.ndarray
+    biases: np.ndarray
+    outputs: np.ndarray
+    intercept: float
+
+    def predict(
+        self, rows: np.ndarray, effects: np.ndarray | None = None, weight: float = 1.0
+    ) -> np.ndarray:
+        drive = rows @ self.inputs
+        active = np.maximum(drive + self.biases, 0)
+        if effects is not None:
+            slope = _ratio(active - np.maximum(self.biases, 0), drive)
+            effects += weight * rows * ((slope * self.outputs) @ self.inputs.T)
+        return active @ self.outputs + self.intercept
+
+
+@stored
+class Projected:
+    """A predictor of the rows' coordinates along some axes, such as principal components."""
+
+    axes: np.ndarray
+    predictor: Predictor
+
+    def predict(
+        self, rows: np.ndarray, effects: np.ndarray | None = None, weight: float = 1.0
+    ) -> np.ndarray:
+        coordinates = rows @ self.axes
+        if effects is None:
+            return self.predictor.predict(coordinates)
+        own = np.zeros_like(coordinates)
+        scores = self.predictor.predict(coordinates, own, weight)
+        effects += rows * (_ratio(own, coordinates) @ self.axes.T)
+        return scores
+
+
+@stored
 class OnColumns:
     """A predictor that sees only some of the columns."""
 
@@ -120,3 +204,12 @@ def rbf_exponent(rows: np.ndarray, centres: np.ndarray, gamma: float) -> np.ndar
     exponent -= scale * np.einsum("ij,ij->i", centres, centres)
     exponent -= scale * np.einsum("ij,ij->i", rows, rows)[:, None]
     return exponent
+
+
+def bins_of(rows: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """How many of its column's edges each value exceeds."""
+    return np.sum([rows > edge for edge in edges], axis=0)
+
+
+def _ratio(change: np.ndarray, cause: np.ndarray) -> np.ndarray:
+    return change / np.where(np.abs(cause) < 1e-6, np.inf, cause)

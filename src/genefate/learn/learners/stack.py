@@ -2,25 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from genefate.learn.learners.ridge import kernel_ridge, ridge
 from genefate.learn.learners.sample import Sample
-from genefate.learn.learners.trees import gradient_boosting, random_forest
 from genefate.learn.predictors import OnColumns, Predictor, WeightedSum, mean_of
 
 _FOLDS = 5
 _MOST_COLUMNS = 1200
-_MOST_CATEGORIES = 12
 
 
 @dataclass(frozen=True)
 class Member:
-    """`prior` is its share when the rows cannot tell. A `bagged` one is the mean of its fold fits."""
+    """`prior` is its share when the rows cannot tell. If `bagged`, its fold fits are averaged."""
 
     name: str
     fit: Callable[[Sample], Predictor]
@@ -33,21 +29,6 @@ class Stack:
     predictor: Predictor
     heldout: np.ndarray
     shares: dict[str, float]
-
-
-def ensemble(sample: Sample) -> Stack:
-    """The default: linear, kernel and tree models of all columns, and one for each category."""
-    members = [
-        Member("linear", ridge),
-        Member("kernel", kernel_ridge),
-        Member("forest", partial(random_forest, trees=40), bagged=True),
-        Member("boosting", partial(gradient_boosting, trees=50, learning_rate=0.15), bagged=True),
-    ]
-    names, sizes = np.unique(sample.categories, return_counts=True)
-    names = names[np.argsort(-sizes, kind="stable")[:_MOST_CATEGORIES]]
-    for name in names if len(names) > 1 else ():
-        members.append(Member(f"kernel of {name}", partial(_of_category, name), 1.5 / len(names)))
-    return stack(sample, members, firmness=50)
 
 
 def stack(sample: Sample, members: list[Member], firmness: float) -> Stack:
@@ -76,11 +57,6 @@ def stack(sample: Sample, members: list[Member], firmness: float) -> Stack:
     scales = weights / spreads
     shares = {member.name: float(share) for member, share in zip(members, weights, strict=True)}
     return Stack(WeightedSum(fitted, scales[used], -scales @ centres), heldout @ weights, shares)
-
-
-def _of_category(name: str, sample: Sample) -> Predictor:
-    columns = np.flatnonzero(sample.categories == name)
-    return OnColumns(columns, kernel_ridge(sample.on_columns(columns), centres=400))
 
 
 def _screened(sample: Sample, rows: np.ndarray) -> np.ndarray:

@@ -1,0 +1,44 @@
+"""The default learner."""
+
+from functools import partial
+
+import numpy as np
+
+from genefate.learn.learners.ridge import kernel_ridge, ridge
+from genefate.learn.learners.sample import Sample
+from genefate.learn.learners.stack import Member, Stack, stack
+from genefate.learn.learners.trees import extra_trees, gradient_boosting
+from genefate.learn.predictors import OnColumns, Predictor
+
+_MOST_CATEGORIES = 12
+
+
+def ensemble(sample: Sample) -> Stack:
+    """Linear, kernel and tree models of all columns, and a kernel model of each category."""
+    # More rows support finer models.
+    growth = max(1.0, (len(sample) / 5000) ** 0.5)
+    boosting = partial(gradient_boosting, trees=round(40 * growth), learning_rate=0.15)
+    forest = partial(extra_trees, trees=25, leaves=round(64 * growth))
+    members = [
+        Member("linear", ridge, 0.5),
+        Member("smooth linear", partial(ridge, penalty=10), 0.5),
+        Member("kernel", partial(kernel_ridge, gamma=0.7)),
+        Member("extra trees", forest, bagged=True),
+        Member("boosting", partial(boosting, leaves=round(12 * growth)), 0.75, bagged=True),
+        Member(
+            "boosting with random cuts",
+            partial(boosting, leaves=round(24 * growth), feature_share=0.5, random_cuts=True),
+            0.75,
+            bagged=True,
+        ),
+    ]
+    names, sizes = np.unique(sample.categories, return_counts=True)
+    names = names[np.argsort(-sizes, kind="stable")[:_MOST_CATEGORIES]]
+    for name in names if len(names) > 1 else ():
+        members.append(Member(f"kernel of {name}", partial(_of_category, name), 1.5 / len(names)))
+    return stack(sample, members, firmness=50)
+
+
+def _of_category(name: str, sample: Sample) -> Predictor:
+    columns = np.flatnonzero(sample.categories == name)
+    return OnColumns(columns, kernel_ridge(sample.on_columns(columns), centres=400))
