@@ -1,10 +1,13 @@
 from .api.check import check_genome as check_genome
 from .api.coevolution import find_coevolution as find_coevolution
 from .api.demo import run_demo as run_demo
+from .api.descriptors import compute_descriptors as compute_descriptors
+from .api.essentiality import predict_essentiality as predict_essentiality
 from .api.features import compute_features as compute_features
 from .api.homology import find_homology as find_homology
 from .api.init import init_genome as init_genome
 from .api.kaks import kaks as kaks
+from .api.metabolism import predict_metabolism as predict_metabolism
 from .api.predict import predict as predict
 from .api.query import query as query
 from .api.reconcile import reconcile as reconcile

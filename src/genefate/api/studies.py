@@ -8,6 +8,7 @@ from genefate.report.page import Page, write_report
 from genefate.report.study import applied_sections, study_notes
 from genefate.run.errors import AnyPath, InputError, some
 from genefate.run.results import Results, results_folder
+from genefate.studies.answers import NONE
 from genefate.studies.redundancy.question import REDUNDANCY
 from genefate.studies.scoring import score_candidates, write_scores
 from genefate.studies.study import describe_genome
@@ -37,6 +38,7 @@ def predict_genome(
                 f"{some(dict.fromkeys(feature.source for feature in lacking), 12)}",
             )
         scores = score_candidates(candidates, model, columns, jobs)
+        scores.calls[~candidates.within(model.provenance["reach"])] = NONE
         write_scores(draft, question, genome, candidates, scores, model.names)
         draft.add_inputs([model_path])
         describe_genome(draft, genome)

@@ -22,7 +22,7 @@ _MODES = {
     "transposed": "transposed duplicates",
     "dispersed": "dispersed duplicates",
 }
-_LOWEST_EVALUE = 1e-200
+_STRENGTH = -pl.col("evalue").clip(1e-200).log10()
 # A paralog with this share of another's similarity is about as good a backup.
 _NEARLY = 0.8
 
@@ -41,16 +41,14 @@ def paralogy(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
         return
     feature = partial(Feature, category="evolution", source="paralogs")
     yield Measure(feature("family size"), np.bincount(paralogs.family)[paralogs.family])
-    pairs = paralogs.pairs.sort("a", "b").with_columns(
-        strength=-pl.col("evalue").clip(_LOWEST_EVALUE).log10()
-    )
+    pairs = paralogs.pairs.sort("a", "b")
     if pairs.is_empty():
         return
     a, b = pairs["a"].to_numpy(), pairs["b"].to_numpy()
     columns = {
         "sequence similarity": pl.col("similarity"),
         "sequence identity": pl.col("identity"),
-        "hit strength, as -log10 E": pl.col("strength"),
+        "hit strength, as -log10 E": _STRENGTH,
         "reciprocal best match": pl.col("reciprocal_best"),
         "same family": pl.lit(paralogs.family[a] == paralogs.family[b]),
         "Ka": pl.col("ka"),
@@ -59,10 +57,9 @@ def paralogy(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
         **{name: pl.col("mode") == mode for mode, name in _MODES.items()},
     }
     table = pairs.select(**columns).cast(pl.Float32)
-    measure = "similarity" if pairs["similarity"].count() else "strength"
-    if pairs[measure].count():
-        closeness = pairs[measure].fill_null(0 if measure == "strength" else np.nan).to_numpy()
-        standing, best = _standing(a, b, closeness, len(genome.genes))
+    measure, closeness = pair_closeness(pairs)
+    if np.nan_to_num(closeness).any():
+        standing, best = pair_standing(pairs, closeness, len(genome.genes))
         table = table.hstack(standing.cast(pl.Float32))
         if measure == "similarity":
             best[[not protein for protein in genome.proteins]] = np.nan
@@ -75,11 +72,19 @@ def paralogy(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
     yield PairMeasures(features, partial(look_up, pair_key(a, b), table.to_numpy(order="c")))
 
 
-def _standing(
-    a: np.ndarray, b: np.ndarray, closeness: np.ndarray, gene_count: int
+def pair_closeness(pairs: pl.DataFrame) -> tuple[str, np.ndarray]:
+    """The best measure that there is, and its name."""
+    if pairs["similarity"].count():
+        return "similarity", pairs["similarity"].to_numpy()
+    return "hit strength", pairs.select(_STRENGTH.fill_null(0).clip(0)).to_series().to_numpy()
+
+
+def pair_standing(
+    pairs: pl.DataFrame, closeness: np.ndarray, gene_count: int
 ) -> tuple[pl.DataFrame, np.ndarray]:
     """Each pair against its genes' other paralogs, and each gene's closeness to its closest."""
-    gene, own = np.r_[a, b], np.nan_to_num(np.r_[closeness, closeness]).astype(np.float64)
+    gene = np.r_[pairs["a"].to_numpy(), pairs["b"].to_numpy()]
+    own = np.nan_to_num(np.r_[closeness, closeness]).astype(np.float64)
     # One ascending line holds every gene's paralogs, closest first, so a search counts them.
     span = 2 * own.max() + 1
     line = np.sort(gene * span - own)

@@ -13,6 +13,8 @@ from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN
 from genefate.genome.sources.own_tables import pair_key
 
+_REACH = 0.95
+
 
 class RowFeatures(Protocol):
     """`GeneFeatures` or `PairFeatures`."""
@@ -27,12 +29,14 @@ class RowFeatures(Protocol):
 class Candidates:
     """Every row to score. `genes` has one column of gene positions, or two for pairs.
 
-    `details` are columns that `query` shows beside each row's score.
+    `details` are columns that `query` shows beside each row's score. `remoteness` has measures,
+    one a column, by which a row can lie beyond the labelled ones.
     """
 
     genes: np.ndarray
     features: RowFeatures
     details: dict[str, np.ndarray] = field(default_factory=dict)
+    remoteness: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.genes)
@@ -43,6 +47,17 @@ class Candidates:
         wanted = row_keys(genes)
         found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
         return np.where(keys[found] == wanted, order[found], UNKNOWN)
+
+    def reach(self, rows: np.ndarray) -> list[float]:
+        """How remote these rows get, leaving aside the few most remote."""
+        if self.remoteness is None:
+            return []
+        return np.quantile(self.remoteness[rows], _REACH, axis=0, method="higher").tolist()
+
+    def within(self, reach: Sequence[float]) -> np.ndarray:
+        if self.remoteness is None:
+            return np.ones(len(self), bool)
+        return (self.remoteness <= reach).all(axis=1)
 
     @cached_property
     def _index(self) -> tuple[np.ndarray, np.ndarray]:

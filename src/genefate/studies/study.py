@@ -76,6 +76,7 @@ def prepare_study(question: Question, genome: Genome, labels: Labels, jobs: int 
     _check_enough(labels, groups)
     task = Task(table.columns(columns), labels.values, groups, labels.folds)
     rows = candidates.rows_of(labels.genes)
+    comparable &= candidates.within(candidates.reach(rows))
     return Study(
         question, genome, candidates, labels, task, rows, columns, comparable, coverage.table
     )
@@ -88,7 +89,9 @@ def run_study(
     question, genome = study.question, study.genome
     training = train(study.task, recipe=recipe, seed=seed, jobs=jobs)
     ids = question.ids(genome, study.labels.genes)
-    write_training(draft, training, ids, {"study": question.command, "genome": genome.name})
+    reach = study.candidates.reach(study.rows)
+    provenance = {"study": question.command, "genome": genome.name, "reach": reach}
+    write_training(draft, training, ids, provenance)
     attention = study.candidates.features.attention[study.columns]
     if attention.any():
         alone = cross_validate(study.task.with_columns(attention), seed=seed, jobs=jobs).metrics

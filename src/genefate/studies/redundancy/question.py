@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from genefate.features.evolution import known_paralogs
+from genefate.features.evolution import known_paralogs, pair_closeness, pair_standing
 from genefate.features.genes import COMMON_EVIDENCE, gather
 from genefate.features.pairs import PairFeatures
 from genefate.genome.genome import Genome
+from genefate.homology.paralogs import Paralogs
 from genefate.studies.question import Candidates, Question
 
 # The mean and the total follow from these.
@@ -20,10 +21,17 @@ def paralog_pairs(genome: Genome, jobs: int | None) -> Candidates:
             "Add the whole genome's proteins, a BLAST table of them as hits, or gene families",
         )
     features = PairFeatures(gather(genome, COMMON_EVIDENCE, jobs), LEARNED_RULES)
+    genes = paralogs.pairs.select("a", "b").to_numpy()
     similarity = paralogs.pairs["similarity"].to_numpy().astype(np.float32)
-    return Candidates(
-        paralogs.pairs.select("a", "b").to_numpy(), features, {"similarity": similarity}
-    )
+    return Candidates(genes, features, {"similarity": similarity}, _remoteness(paralogs))
+
+
+def _remoteness(paralogs: Paralogs) -> np.ndarray:
+    """Labelled pairs are mostly each other's closest paralogs, and most candidates are not."""
+    closeness = pair_closeness(paralogs.pairs)[1]
+    standing = pair_standing(paralogs.pairs, closeness, len(paralogs.family))[0]
+    closer = standing["closer paralogs (lower gene)"].fill_nan(0)
+    return np.column_stack([-np.nan_to_num(closeness), closer])
 
 
 REDUNDANCY = Question(
