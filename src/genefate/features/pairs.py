@@ -76,7 +76,7 @@ def _side_by_side(items: Sequence[Measure | Flag]) -> np.ndarray:
 
 
 def _renamed(feature: Feature, pattern: str) -> Feature:
-    return replace(feature, name=pattern.format(feature.name))
+    return replace(feature, name=pattern.format(feature.name), topic=feature.topic or feature.name)
 
 
 def _overlaps(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:

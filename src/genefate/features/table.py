@@ -8,11 +8,15 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Feature:
-    """One column. `name` is unique and in plain words, as a report or a reason prints it."""
+    """One column. `name` is unique and in plain words, as a report or a reason prints it.
+
+    Columns with the same `topic` say one thing in several ways, and count as one reason.
+    """
 
     name: str
     category: str = "all"
     source: str = ""
+    topic: str = ""
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ def _with_sequences(catalogue: Catalogue, fasta: Fasta) -> Catalogue:
     if known and len(set(found) - {UNKNOWN}) < 0.5 * min(known, len(strangers)):
         raise InputError(
             f"{len(strangers):,} of its {len(found):,} sequences match no gene. It has "
-            f"{some(fasta.ids[0] if not at else fasta.headers[at].split()[0] for at in strangers[:3])}, "
+            f"{some(fasta.headers[at].split()[0] for at in strangers[:3])}, "
             f"where the genome has {some(catalogue.ids.genes[:3])}",
             "Use files from one release of one assembly, or add a table that links the two kinds "
             "of id to the manifest as aliases",

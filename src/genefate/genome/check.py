@@ -22,7 +22,7 @@ _COLUMNS = {
 
 @dataclass(frozen=True)
 class Check:
-    """`sources` counts each file's ids. `missing` lists the roles that the manifest leaves empty."""
+    """`sources` counts each file's ids. `missing` lists the roles left empty."""
 
     name: str
     genes: int

@@ -43,7 +43,7 @@ class Drafted:
             lines += [f"[[{role}]]\n{tomli_w.dumps({'file': file})}" for file in entries[role]]
         if self.left_out:
             lines.append(
-                "# Left out. To use a table's columns, list it under [[gene_tables]] or [[pair_tables]]."
+                "# Left out. Any table can be listed under [[gene_tables]] or [[pair_tables]]."
             )
             lines += [
                 f"#   {self._relative(file)!r}: {' '.join(why.split())}"

@@ -46,7 +46,8 @@ def accuracy_sentences(answers: Answers) -> list[str]:
     if metrics := summary.get("metrics"):
         low, high = metrics["auroc_interval"]
         sentences.append(
-            f"On held-out families the model's AUROC is {metrics['auroc']:.2f} ({low:.2f} to {high:.2f}); "
-            'chance is 0.50. Known rows carry held-out scores, and "no call" means unlike any labelled row.'
+            f"On held-out families the model's AUROC is {metrics['auroc']:.2f} ({low:.2f} to "
+            f"{high:.2f}); chance is 0.50. Known rows carry held-out scores, and rows unlike the "
+            "labelled ones get no call."
         )
     return sentences

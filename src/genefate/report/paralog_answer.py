@@ -34,8 +34,8 @@ def paralog_answer(answers: Answers, gene: int) -> Answer:
         share, best_score = metrics["positives"] / metrics["rows"], paralogs["score"][0]
         paragraphs.append(
             f"A score is the chance of redundancy among pairs like the labelled ones, {share:.0%} "
-            f"of which are redundant. If 1 ordinary pair in {1 / _ORDINARY_SHARE:.0f} is, a score of "
-            f"{best_score:.2f} means {at_base_rate(best_score, share, _ORDINARY_SHARE):.0%}."
+            f"of which are redundant. If 1 ordinary pair in {1 / _ORDINARY_SHARE:.0f} is, a "
+            f"score of {best_score:.2f} means {at_base_rate(best_score, share, _ORDINARY_SHARE):.0%}."
         )
     table = in_words(answers, paralogs, "redundant").rename({"gene": "paralog"})
     return Answer(title, [*paragraphs, *accuracy_sentences(answers)], {"Paralogs": table})

@@ -31,12 +31,14 @@ def study_summary(results: Results, rows: str, positive: str) -> list[str]:
     metrics, counts = summary["metrics"], summary["counts"]
     sources = results.table("analyses/sources")
     return [
-        f"{summary['genome']['name']}: {summary['genome']['genes']:,} genes. In {sources.height} files, "
-        f"{sources['ids_matched'].sum():,} ids matched and {sources['ids_lost'].sum():,} did not.",
+        f"{summary['genome']['name']}: {summary['genome']['genes']:,} genes. In {sources.height} "
+        f"sources, {sources['ids_matched'].sum():,} ids matched and "
+        f"{sources['ids_lost'].sum():,} did not.",
         f"Learned from {metrics['rows']:,} {rows}, {metrics['positives']:,} of them {positive}."
         + _set_aside(results),
         f"On held-out families: AUROC {with_interval(metrics, 'auroc')}, average precision "
-        f"{metrics['average_precision']:.2f} (chance {metrics['chance']['average_precision']:.2f}).",
+        f"{metrics['average_precision']:.2f} "
+        f"(chance {metrics['chance']['average_precision']:.2f}).",
         f"Scored {counts['scored']:,} {rows}: {counts['called']:,} called {positive}, and "
         f"{counts['without_call']:,} too unlike the labelled ones for a call.",
         *(
@@ -58,7 +60,8 @@ def study_trust(results: Results, rows: str, positive: str, *more: Part) -> Sect
         text.append(
             "Genes get labels by being studied. How much is on record about them (their numbers "
             f"of GO terms and partners) alone gives an AUROC of {with_interval(alone, 'auroc')}. "
-            "The nearer that is to the model's, the less the accuracy may hold for little-studied genes."
+            "The nearer that is to the model's, the less the accuracy may hold for "
+            "little-studied genes."
         )
     return Section(section.title, [*text, *charts, *more])
 

@@ -137,8 +137,9 @@ def _check_enough(labels: Labels, groups: np.ndarray) -> None:
 def _note_leaks(question: Question, genome: Genome, coverage: pl.DataFrame) -> None:
     for source in coverage.filter(pl.col("left_out") > 0).iter_rows(named=True):
         genome.note(
-            f"{source['left_out']:,} of the {source['features']:,} features from {source['source']} are "
-            f"left out. They are known for {source['positives_covered']:.0%} of the "
+            f"{source['left_out']:,} of the {source['features']:,} features from "
+            f"{source['source']} are left out. They are known for "
+            f"{source['positives_covered']:.0%} of the "
             f"{question.positive[0]} {question.rows} and {source['negatives_covered']:.0%} of the "
             "others, so being known would give the label away."
         )
