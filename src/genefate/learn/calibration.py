@@ -38,7 +38,21 @@ def fit_calibration(raw: np.ndarray, labels: np.ndarray, regression: bool) -> tu
 
 
 def best_f1_threshold(labels: np.ndarray, scores: np.ndarray) -> float:
-    """The threshold with the highest F1, or with chances as the labels, highest expected F1."""
-    levels, hits, misses = counts_by_threshold(labels, scores, np.ones((1, len(labels))))
-    best = int(np.argmax(hits[0] / (hits[0] + misses[0] + labels.sum())))
+    levels, (hits,), (misses,) = counts_by_threshold(labels, scores, np.ones((1, len(labels))))
+    return _just_below(levels, hits / (hits + misses + hits[-1]))
+
+
+def best_mcc_threshold(chances: np.ndarray) -> float:
+    """The threshold with the highest Matthews correlation, if the chances are taken at their word.
+
+    F1 calls nearly every row once positives are common, and counts of a few labels are noisy.
+    """
+    levels, (hits,), (misses,) = counts_by_threshold(chances, chances, np.ones((1, len(chances))))
+    called = (hits + misses) / len(chances)
+    excess = hits - called * hits[-1]
+    return _just_below(levels, excess / np.sqrt(np.maximum(called * (1 - called), 1e-6)))
+
+
+def _just_below(levels: np.ndarray, merits: np.ndarray) -> float:
+    best = int(merits.argmax())
     return float(levels[best : best + 2].mean())

@@ -54,7 +54,12 @@ def resampled_metrics(
         for name in by_fold[0]:
             figures = np.ma.masked_invalid([fold[name] for fold in by_fold])
             parts.setdefault(name, []).append(figures.mean(0).filled(np.nan))
-    return {name: np.concatenate(figures) for name, figures in parts.items()}
+    resampled = {name: np.concatenate(figures) for name, figures in parts.items()}
+    precision = resampled.get("average_precision", np.empty(0))
+    if np.isfinite(precision[1:]).any():
+        # Repeated rows inflate average precision, so its resamples are centred on the real figure.
+        precision[1:] = np.clip(precision[1:] - np.nanmedian(precision[1:]) + precision[0], 0, 1)
+    return resampled
 
 
 def interval(figures: np.ndarray) -> list[float]:

@@ -1,4 +1,4 @@
-"""Everything that is learned from one set of training rows: prepare, select, tune, fit, calibrate."""
+"""All that is learned from one set of training rows: prepare, select, tune, fit, calibrate."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.decomposition import PCA
 
-from genefate.learn.calibration import best_f1_threshold, fit_calibration
+from genefate.learn.calibration import best_f1_threshold, best_mcc_threshold, fit_calibration
 from genefate.learn.learners.catalogue import LEARNERS, STACKS
 from genefate.learn.learners.sample import Sample
 from genefate.learn.learners.stack import Stack
@@ -23,7 +23,7 @@ from genefate.stats.metrics import auroc
 
 @dataclass(frozen=True)
 class Fit:
-    """`tuning` has each grid point with its merit on the inner folds; `shares` a stack's weights."""
+    """`tuning` has each grid point with its inner folds' merit; `shares` a stack's weights."""
 
     scorer: Scorer
     tuning: list[dict[str, Any]]
@@ -82,11 +82,12 @@ class Fitter:
         slope, intercept = fit_calibration(heldout, labels, regression)
         if regression:
             threshold = float(labels.mean())
-        elif isinstance(recipe.threshold, str):
-            chances = expit(slope * heldout + intercept)
-            threshold = best_f1_threshold(labels if recipe.threshold == "f1" else chances, chances)
+        elif recipe.threshold == "f1":
+            threshold = best_f1_threshold(labels, expit(slope * heldout + intercept))
+        elif recipe.threshold == "mcc":
+            threshold = best_mcc_threshold(expit(slope * heldout + intercept))
         else:
-            threshold = recipe.threshold
+            threshold = float(recipe.threshold)
         return Scorer(preparation, predictor, slope, intercept, threshold, regression)
 
 

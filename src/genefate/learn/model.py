@@ -17,6 +17,8 @@ from genefate.run.parallel import blocks
 
 PARTS["Feature"] = Feature
 
+MODEL_FILE = "model.genefate"
+
 _CELLS_PER_BLOCK = 300_000
 
 

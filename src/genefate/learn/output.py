@@ -3,11 +3,10 @@
 import numpy as np
 import polars as pl
 
+from genefate.learn.model import MODEL_FILE
 from genefate.learn.training import Training
 from genefate.run.results import Draft
 from genefate.stats.metrics import calibration_bins, counts_by_threshold
-
-MODEL_FILE = "model.genefate"
 
 _CURVE_POINTS = 200
 

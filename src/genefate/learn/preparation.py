@@ -90,7 +90,9 @@ def fit_preparation(
         marks = transforms.landmarks(part)
         # A feature with two values is the same under every transform.
         graded = np.flatnonzero(((part > marks[:, 0]) & (part < marks[:, -1])).any(0))
-        kinds = np.concatenate([kinds, np.repeat(np.int8(transforms.KINDS[1:]), len(graded))])
+        kinds = np.concatenate(
+            [kinds, np.repeat(np.array(transforms.KINDS[1:], np.int8), len(graded))]
+        )
         origins = np.concatenate([np.arange(len(columns)), np.tile(graded, 4)])
         columns, marks = columns[origins], marks[origins]
         scales = fit_scaling(transforms.transform(part[:, origins], kinds, marks), scaling, impute)

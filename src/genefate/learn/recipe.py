@@ -1,4 +1,4 @@
-"""A protocol as data: a TOML file of steps and their options. `recipes/default.toml` explains each."""
+"""A protocol as data: a TOML file of options, each explained in `recipes/default.toml`."""
 
 import itertools
 import re
@@ -23,7 +23,7 @@ _CHOICES = {
     "transforms": ("NT", "MT", "BT"),
     "selector": ("none", *SELECTORS),
     "learner": tuple(LEARNERS),
-    "threshold": ("expected_f1", "f1"),
+    "threshold": ("mcc", "f1"),
 }
 _RANGES: dict[str, tuple[float, float]] = {
     "max_correlation": (0.01, 1),
@@ -84,7 +84,7 @@ class Recipe:
     balanced_sets: int = 0
     inner_folds: int = 5
     tuning_sets: int = 1
-    threshold: str | float = "expected_f1"
+    threshold: str | float = "mcc"
     folds: int = 5
     repeats: int = 0
     test_share: float = 0.0

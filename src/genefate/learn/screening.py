@@ -57,8 +57,8 @@ def odd_columns(task: Task, seed: int) -> pl.DataFrame:
     return pl.DataFrame(rows, {"feature": pl.String, "problem": pl.String}, orient="row")
 
 
-def column_notes(odd: pl.DataFrame) -> list[str]:
-    named = {problem: odd.filter(problem=problem)["feature"] for problem in _NOTES}
+def column_notes(odd: pl.DataFrame, *problems: str) -> list[str]:
+    named = {problem: odd.filter(problem=problem)["feature"] for problem in problems}
     return [_NOTES[key].format(names=some(names)) for key, names in named.items() if len(names)]
 
 

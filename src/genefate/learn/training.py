@@ -110,7 +110,7 @@ def train(
         reasons=reasons,
         importance=importance.feature_importance(features, influences),
         analyses={name: table for name, table in analyses.items() if table.height},
-        notes=[*screening.column_notes(odd), *_design_notes(task, last, metrics)],
+        notes=[*screening.column_notes(odd, "likely leak"), *_design_notes(task, last, metrics)],
     )
 
 
@@ -160,7 +160,7 @@ def _mean_scores(task: Task, folds: Sequence[Scored]) -> np.ndarray:
 
 
 def _calls_and_reasons(folds: Sequence[Explained]) -> tuple[np.ndarray, Reasons]:
-    """A row is called by its mean lead over its folds' thresholds, and explained by one that agrees."""
+    """A row's call is by its mean lead over its folds' thresholds; a fold that agrees says why."""
     rows = np.concatenate([fold.scored[0].rows for fold in folds])
     leads = np.concatenate([fold.scored[0].scores - fold.scored[0].threshold for fold in folds])
     calls = np.bincount(rows, leads) >= 0
@@ -186,7 +186,7 @@ def _design_notes(task: Task, last: Split, metrics: dict[str, Any]) -> list[str]
         )
     if shared := len(np.intersect1d(task.groups[last.training], task.groups[last.heldout])):
         notes.append(
-            f"The test rows share {shared:,} groups with the training rows, which flatters the test."
+            f"The test rows share {shared:,} groups with training rows, which flatters the test."
         )
     metric = evaluation.main_metric(task)
     if metrics[f"{metric}_interval"][0] <= metrics["chance"][metric]:

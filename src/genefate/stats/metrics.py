@@ -90,17 +90,30 @@ def rank_association(values: np.ndarray, labels: np.ndarray, *, binary: bool) ->
     association = np.zeros(values.shape[1])
     step = max(1, _CELLS_PER_BLOCK // len(values))
     for start in range(0, values.shape[1], step):
-        block = np.ascontiguousarray(values[:, start : start + step].T)
-        unknown = ~np.isfinite(block)
-        ranks = rankdata(np.where(unknown, np.inf, block), axis=1)
-        known = (~unknown).sum(1, keepdims=True)
-        ranks = np.where(unknown, 0, ranks - (known + 1) / 2)
+        ranks = centred_ranks(values[:, start : start + step])
         if binary:
             scale = len(target) * (target @ target) / 2
         else:
             scale = np.linalg.norm(ranks, axis=1) * np.linalg.norm(target)
         association[start : start + step] = ranks @ target / np.maximum(scale, 1e-12)
     return association
+
+
+def centred_ranks(values: np.ndarray) -> np.ndarray:
+    """Columns by rows: each known value's rank less the mean rank, and 0 for the others."""
+    columns = np.ascontiguousarray(values.T)
+    known = np.isfinite(columns)
+    order = np.argsort(np.where(known, columns, np.inf), axis=1)
+    ordered = np.take_along_axis(columns, order, 1)
+    is_new = np.ones(columns.shape, bool)
+    is_new[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    starts = np.flatnonzero(is_new)
+    lengths = np.diff(starts, append=columns.size)
+    middles = np.repeat(starts % columns.shape[1] + (lengths - 1) / 2, lengths)
+    ranks = np.empty(columns.shape)
+    np.put_along_axis(ranks, order, middles.reshape(columns.shape), 1)
+    ranks -= (known.sum(1, keepdims=True) - 1) / 2
+    return ranks * known
 
 
 def _covariance(first: np.ndarray, second: np.ndarray, shares: np.ndarray) -> np.ndarray:

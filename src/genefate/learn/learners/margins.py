@@ -41,7 +41,7 @@ def rbf_svm(sample: Sample, *, cost: float = 1.0, gamma: float = 1.0) -> Kernel:
 def elastic_net(sample: Sample, *, penalty: float = 0.1, l1_share: float = 0.5) -> Linear:
     """`penalty` is a share of the smallest one that leaves no feature in the model.
 
-    Logistic regression is solved as glmnet does: by weighted least squares, each warm from the last.
+    Logistic regression is solved as glmnet does it: by warm-started weighted least squares.
     """
     labels, rows = sample.labels, np.asfortranarray(sample.rows, np.float64)
     largest = np.abs((labels - labels.mean()) @ rows).max() / len(labels) / max(l1_share, 1e-3)
