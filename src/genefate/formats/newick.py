@@ -13,6 +13,9 @@ _QUOTED_OR_COMMENT = re.compile(rf"{_QUOTED}|\[[^\]]*\]")
 _TREE_END = re.compile(rf"{_QUOTED}|\[[^\]]*\]|(;)")
 # One node: the brackets that open before it, its label, its length, and what follows it.
 _NODE = re.compile(r"([(\s]*+)([^,):]*+):?([^,)]*+)([,)]|\Z)")
+_GAP = r"(?:\s|\[[^\]]*\])*+"
+_NEXUS_TREE = re.compile(rf"{_GAP}u?tree[\s*]+({_QUOTED}|[^\s=\[]+){_GAP}=", re.IGNORECASE)
+_LEAF = re.compile(r"(?<=[(,])\s*([^\s(),:;\[]+)")
 _PLACEHOLDER = "\0"
 _REMEDY = "Correct the Newick text, or export the tree again"
 
@@ -49,8 +52,9 @@ class Tree:
 
 
 def read_newick(path: AnyPath) -> Tree:
-    """The one tree in a file."""
-    trees = split_trees(read_text(path))
+    """The one tree in a Newick or NEXUS file."""
+    text = read_text(path)
+    trees = [tree[1:] for tree in nexus_trees(text)] if is_nexus(text) else split_trees(text)
     if len(trees) != 1:
         problem = f"one tree is needed, and the file holds {len(trees):,}"
         raise InputError(problem, "Check that it is the right file", path=path)
@@ -77,6 +81,26 @@ def split_trees(text: str) -> list[tuple[int, str]]:
         elif part.strip() != ";":
             trees.append((rows[0][0], part.strip()))
         line += part.count("\n")
+    return trees
+
+
+def is_nexus(text: str) -> bool:
+    return text[:100].lstrip().upper().startswith("#NEXUS")
+
+
+def nexus_trees(text: str) -> list[tuple[str, int, str]]:
+    """The name, line and Newick text of each tree in a NEXUS file, with its labels translated."""
+    labels: dict[str, str] = {}
+    trees, line, start = [], 1, 0
+    for end in (found.end() for found in _TREE_END.finditer(text) if found[1]):
+        command = text[start:end]
+        if found := _NEXUS_TREE.match(command):
+            newick = _LEAF.sub(lambda leaf: labels.get(leaf[1], leaf[0]), command[found.end() :])
+            at = line + command.count("\n", 0, found.start(1))
+            trees.append((found[1].strip("'\""), at, newick))
+        elif found := re.match(rf"{_GAP}translate\s", command, re.IGNORECASE):
+            labels.update(re.findall(rf"([^\s,]+)\s+({_QUOTED}|[^\s,;]+)", command[found.end() :]))
+        line, start = line + command.count("\n"), end
     return trees
 
 
