@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from genefate.features.table import Feature
-from genefate.learn import boosters, model_file  # noqa: F401 (boosters registers its parts)
+from genefate.learn import model_file
 from genefate.learn.familiarity import Familiarity
 from genefate.learn.predictors import Predictor
 from genefate.learn.preparation import Preparation

@@ -1,14 +1,17 @@
-"""Fitted models of prepared columns, in NumPy alone.
+"""Fitted models of prepared columns. All but XGBoost's need only NumPy.
 
 `predict` returns each row's raw score. Given `effects`, it also adds to it `weight` times each
 column's part in how far that score lies from a typical row's.
 """
 
-from typing import Protocol
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
 
 from genefate.learn.stored import stored
+from genefate.learn.tree_sum import TreeSum, join_trees
 
 
 class Predictor(Protocol):
@@ -131,6 +134,30 @@ class Network:
 
 
 @stored
+class XgboostTrees:
+    """An XGBoost model in its JSON format."""
+
+    text: str
+
+    def predict(
+        self, rows: np.ndarray, effects: np.ndarray | None = None, weight: float = 1.0
+    ) -> np.ndarray:
+        import xgboost
+
+        matrix = xgboost.DMatrix(rows, nthread=1)
+        if effects is not None:
+            parts = self._booster.predict(matrix, pred_contribs=True, approx_contribs=True)
+            effects += weight * parts[:, :-1]
+        return self._booster.predict(matrix, output_margin=True).astype(np.float64)
+
+    @cached_property
+    def _booster(self) -> Any:
+        import xgboost
+
+        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.text.encode()))
+
+
+@stored
 class Projected:
     """A predictor of the rows' coordinates along some axes, such as principal components."""
 
@@ -176,7 +203,7 @@ class OnColumns:
 class WeightedSum:
     members: list[Predictor]
     weights: np.ndarray
-    intercept: float = 0.0
+    intercept: float
 
     def predict(
         self, rows: np.ndarray, effects: np.ndarray | None = None, weight: float = 1.0
@@ -187,13 +214,28 @@ class WeightedSum:
         return scores
 
 
+def on_columns(columns: np.ndarray, predictor: Predictor) -> Predictor:
+    if isinstance(predictor, TreeSum):
+        return replace(predictor, columns=columns[predictor.columns].astype(np.int32))
+    return OnColumns(columns, predictor)
+
+
+def weighted_sum(members: list[Predictor], weights: np.ndarray, intercept: float) -> WeightedSum:
+    """All trees become one member, which scores far faster than its parts in turn."""
+    pairs = list(zip(members, weights.tolist(), strict=True))
+    trees = [(member, weight) for member, weight in pairs if isinstance(member, TreeSum)]
+    pairs = [(member, weight) for member, weight in pairs if not isinstance(member, TreeSum)]
+    if trees:
+        pairs.append((join_trees(*zip(*trees, strict=True)), 1.0))
+    return WeightedSum([one for one, _ in pairs], np.array([own for _, own in pairs]), intercept)
+
+
 def mean_of(members: list[Predictor]) -> Predictor:
-    if len(members) == 1:
-        return members[0]
     if len(lines := [member for member in members if isinstance(member, Linear)]) == len(members):
         coefficients = np.mean([line.coefficients for line in lines], axis=0)
         return Linear(coefficients, float(np.mean([line.intercept for line in lines])))
-    return WeightedSum(members, np.full(len(members), 1 / len(members)))
+    mean = weighted_sum(members, np.full(len(members), 1 / len(members)), 0.0)
+    return mean.members[0] if len(mean.members) == 1 else mean
 
 
 def rbf_exponent(rows: np.ndarray, centres: np.ndarray, gamma: float) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The default learner."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ from genefate.learn.learners.ridge import kernel_ridge, ridge
 from genefate.learn.learners.sample import Sample
 from genefate.learn.learners.stack import Member, Stack, stack
 from genefate.learn.learners.trees import extra_trees, gradient_boosting
-from genefate.learn.predictors import OnColumns, Predictor
+from genefate.learn.predictors import Linear, OnColumns, Predictor
 
 _MOST_CATEGORIES = 12
 
@@ -22,6 +23,7 @@ def ensemble(sample: Sample) -> Stack:
     members = [
         Member("linear", ridge, 0.5),
         Member("smooth linear", partial(ridge, penalty=10), 0.5),
+        Member("focused linear", _focused_linear, 0.75),
         Member("kernel", partial(kernel_ridge, gamma=0.7)),
         Member("extra trees", forest, bagged=True),
         Member("boosting", partial(boosting, leaves=round(12 * growth)), 0.75, bagged=True),
@@ -36,7 +38,16 @@ def ensemble(sample: Sample) -> Stack:
     names = names[np.argsort(-sizes, kind="stable")[:_MOST_CATEGORIES]]
     for name in names if len(names) > 1 else ():
         members.append(Member(f"kernel of {name}", partial(_of_category, name), 1.5 / len(names)))
-    return stack(sample, members, firmness=50)
+    # Weights learned from a few hundred rows are mostly noise.
+    return stack(sample, members, firmness=20 + 8000 / len(sample))
+
+
+def _focused_linear(sample: Sample) -> Linear:
+    """Ridge that favours the columns which follow the label beyond chance, for sparse signals."""
+    excess = np.maximum(sample.correlations() ** 2 * len(sample) - 1, 0)
+    scales = (np.sqrt(excess) + 0.3).astype(np.float32)
+    fitted = ridge(replace(sample, rows=sample.rows * scales), penalty=10)
+    return Linear(fitted.coefficients * scales, fitted.intercept)
 
 
 def _of_category(name: str, sample: Sample) -> Predictor:

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from genefate.learn.learners.sample import Sample
-from genefate.learn.predictors import OnColumns, Predictor, WeightedSum, mean_of
+from genefate.learn.predictors import Predictor, mean_of, on_columns, weighted_sum
 
 _FOLDS = 5
 _MOST_COLUMNS = 1200
@@ -40,7 +40,7 @@ def stack(sample: Sample, members: list[Member], firmness: float) -> Stack:
         part = sample.take(training, "stack", number, columns=columns)
         rows = sample.rows[rest]
         for at, member in enumerate(members):
-            predictor = OnColumns(columns, member.fit(part))
+            predictor = on_columns(columns, member.fit(part))
             heldout[rest, at] = predictor.predict(rows)
             bags[at] += [predictor] * member.bagged
     centres, spreads = heldout.mean(0), np.maximum(heldout.std(0), 1e-3)
@@ -52,11 +52,12 @@ def stack(sample: Sample, members: list[Member], firmness: float) -> Stack:
     whole = sample.take(everything, "stack", columns=columns)
     used = np.flatnonzero(weights)
     fitted = [
-        mean_of(bags[at]) if bags[at] else OnColumns(columns, members[at].fit(whole)) for at in used
+        mean_of(bags[at]) if bags[at] else on_columns(columns, members[at].fit(whole))
+        for at in used
     ]
     scales = weights / spreads
     shares = {member.name: float(share) for member, share in zip(members, weights, strict=True)}
-    return Stack(WeightedSum(fitted, scales[used], -scales @ centres), heldout @ weights, shares)
+    return Stack(weighted_sum(fitted, scales[used], -scales @ centres), heldout @ weights, shares)
 
 
 def _screened(sample: Sample, rows: np.ndarray) -> np.ndarray:

@@ -4,8 +4,9 @@ from typing import Any
 
 import lightgbm
 
-from genefate.learn.boosters import LightGbmTrees, XgboostTrees
 from genefate.learn.learners.sample import Sample
+from genefate.learn.predictors import XgboostTrees
+from genefate.learn.tree_sum import TreeSum, from_lightgbm
 
 # Squared error on 0 and 1 splits as the Gini index does. The share is a bootstrap's distinct rows.
 _FOREST = {
@@ -23,10 +24,10 @@ def random_forest(
     depth: int = 10,
     leaf_rows: int = 2,
     feature_share: float = 0.0,
-) -> LightGbmTrees:
+) -> TreeSum:
     """`feature_share` is tried at each split; 0 stands for the square root of their number."""
     booster = grow_forest(sample, trees, depth, leaf_rows, feature_share)
-    return LightGbmTrees.of(booster, 1 / booster.num_trees())
+    return from_lightgbm(booster.model_to_string(), 1 / booster.num_trees())
 
 
 def grow_forest(
@@ -47,7 +48,7 @@ def grow_forest(
 
 def extra_trees(
     sample: Sample, *, trees: int = 200, leaves: int = 64, feature_share: float = 0.6
-) -> LightGbmTrees:
+) -> TreeSum:
     """A forest whose splits are each the best of one random cut per column."""
     settings = {
         "extra_trees": True,
@@ -56,7 +57,7 @@ def extra_trees(
         "min_data_in_leaf": 3,
     }
     booster = _grow(sample, trees, _FOREST | settings)
-    return LightGbmTrees.of(booster, 1 / booster.num_trees())
+    return from_lightgbm(booster.model_to_string(), 1 / booster.num_trees())
 
 
 def gradient_boosting(
@@ -68,7 +69,7 @@ def gradient_boosting(
     leaf_rows: int = 5,
     feature_share: float = 0.3,
     random_cuts: bool = False,
-) -> LightGbmTrees:
+) -> TreeSum:
     settings = {
         "objective": "regression" if sample.regression else "binary",
         "learning_rate": learning_rate,
@@ -78,7 +79,7 @@ def gradient_boosting(
         "lambda_l2": 5,
         "extra_trees": random_cuts,
     }
-    return LightGbmTrees.of(_grow(sample, trees, settings), 1.0)
+    return from_lightgbm(_grow(sample, trees, settings).model_to_string(), 1.0)
 
 
 def xgboost_trees(
