@@ -77,7 +77,8 @@ def write_coevolution(
         f"{events.families[one]} and {events.families[other]}": [one, other]
         for one, other in zip(a[:_DRAWN], b[:_DRAWN], strict=True)
     }
-    drawn |= {f"Module {name}": m for name, m in list(modules.items())[:_DRAWN] if len(m) > 2}
+    best = described.filter(pl.col("families") >= 4).sort("score", descending=True)["group"]
+    drawn |= {f"Module {name}": modules[name] for name in best[:_DRAWN]}
     shared = [events.shared(m).select(pl.lit(name).alias("set"), "*") for name, m in drawn.items()]
     draft.write_table("analyses/shared_events", pl.concat(shared))
     np.save(draft.path(CHANCES_FILE), events.records)

@@ -68,26 +68,27 @@ class Events:
 
     def shared(self, members: Sequence[int]) -> pl.DataFrame:
         """`branch, type, shared`: the events that two members have in common, on average."""
-        bins, slot, chances = self._slots(members)
-        total, squares = np.bincount(slot, chances), np.bincount(slot, chances**2)
-        pairs = len(members) * (len(members) - 1)
-        shared = np.bincount(bins, (total**2 - squares) / pairs, self.bin_count).round(4)
+        bins, by_two, _ = self._in_common(members)
+        shared = np.bincount(bins, by_two, self.bin_count).round(4)
         order = np.argsort(-shared, kind="stable")[: np.count_nonzero(shared > 0)]
         return self._named(order, shared=shared[order].astype(float))
 
-    def shared_by_all(self, members: Sequence[int]) -> float:
-        """The expected number of duplications, transfers and losses that every member has."""
-        bins, slot, chances = self._slots(members)
-        in_all = (np.bincount(slot) == len(members)) & (bins % len(TYPES) != ARRIVAL)
-        return float(np.exp(np.bincount(slot, np.log(chances)))[in_all].sum())
+    def shared_totals(self, members: Sequence[int]) -> tuple[float, float]:
+        """Duplications, transfers and losses in common to two members on average, and to all."""
+        bins, by_two, by_all = self._in_common(members)
+        counted = bins % len(TYPES) != ARRIVAL
+        return float(by_two[counted].sum()), float(by_all[counted].sum())
 
-    def _slots(self, members: Sequence[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The bins of the members' distinct (bin, depth) slots; each record's slot and chance."""
+    def _in_common(self, members: Sequence[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each bin and depth: the bin, and the chance that two members reach it, or all do."""
         records = np.concatenate([self.between(member, member + 1) for member in members])
         keys, slot = np.unique(
             records["depth"].astype(np.int64) * self.bin_count + records["bin"], return_inverse=True
         )
-        return keys % self.bin_count, slot, records["chance"]
+        chances, count = records["chance"], len(members)
+        products = np.bincount(slot, chances) ** 2 - np.bincount(slot, chances**2)
+        by_all = np.exp(np.bincount(slot, np.log(chances))) * (np.bincount(slot) == count)
+        return keys % self.bin_count, products / (count * (count - 1)), by_all
 
     def _named(self, bins: np.ndarray, **columns: np.ndarray) -> pl.DataFrame:
         branch = pl.Series(self.branches).gather(bins // len(TYPES))

@@ -50,15 +50,17 @@ def read_groups(path: AnyPath, families: Sequence[str]) -> tuple[dict[str, list[
 def describe_groups(
     groups: Mapping[str, list[int]], events: Events, ranking: Ranking, block_size: int
 ) -> pl.DataFrame:
-    """Each set's size, its pairs' mean score, and the events that all its members share."""
+    """Each set's size, its pairs' mean score and shared events, and the events that all share."""
     rows = []
     for name, members in groups.items():
         index, total = np.array(members), 0.0
         for block in blocks(len(index), block_size):
             total += float(ranking.scores(index, index[block])[index[:, None] < index[block]].sum())
         score = 2 * total / (len(index) * (len(index) - 1))
-        rows.append((name, len(index), round(score, 6), round(events.shared_by_all(members), 6)))
-    schema = {"group": str, "families": int, "score": float, "shared_events": float}
+        figures = score, *events.shared_totals(members)
+        rows.append((name, len(index), *(round(figure, 6) for figure in figures)))
+    schema = {"group": str, "families": int}
+    schema |= dict.fromkeys(["score", "shared_events", "shared_by_all"], float)
     return pl.DataFrame(rows, schema, orient="row")
 
 

@@ -138,7 +138,7 @@ def trace_steps(
                         step_count = add(
                             step_count, state, TRANSFER_LOSS, clade, to, -1, NOTHING, 1 - is_real
                         )
-    return least, state_count, step_count
+    return least, int(state_count), int(step_count)
 
 
 @numba.njit(cache=True, nogil=True)

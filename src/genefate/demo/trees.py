@@ -15,8 +15,8 @@ from genefate.run.seeds import random_stream
 MODULE_SIZES = (6, 5, 4)
 _COUPLING = 0.9
 _LONE_FAMILIES = 135
-_SPECIES = 48
-_HEIGHT = 900
+_SPECIES = 64
+_HEIGHT = 500
 
 
 def write_example_trees(folder: Path, seed: int) -> tuple[Path, Path]:

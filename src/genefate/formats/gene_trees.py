@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from genefate.formats.newick import Tree, is_nexus, nexus_trees, parse_newick, split_trees
@@ -105,33 +106,40 @@ def _from_file(path: Path) -> list[TreeText]:
     if is_nexus(text):
         return [TreeText(name, newick, path, line) for name, line, newick in nexus_trees(text)]
     lines = list(enumerate(text.split("\n"), 1))
-    if any(_is_header(line) for _, line in lines[:30]):
-        return _from_table(path)
+    for at, line in lines[:30]:
+        columns = [] if "(" in line else _column_names(line)
+        if trees := [n for n, name in enumerate(columns) if name in map(name_key, _TREE_COLUMNS)]:
+            # A tree's own commas need no quotes if it is the last of two columns.
+            if (len(columns), trees[-1]) != (2, 1):
+                return _from_table(path)
+            lines = lines[at:]
+            break
     lines = [(at, line) for at, line in lines if line.strip(' \t,;"') and line[0] != "#"]
-    first = next((line for _, line in lines if "(" in line), "")
+    # Titles and headings above the first tree have neither its brackets nor its semicolon.
+    lines = list(dropwhile(lambda row: not re.search(r"[(\[]|\w;\s*$", row[1]), lines))
+    first = next((line for _, line in lines if "(" in line), None)
+    if first is None:
+        return []
     if _NAMED_TREE.match(first):
         named = ((at, line, _NAMED_TREE.match(line)) for at, line in lines)
         return [
-            TreeText(found[1], found[2].rstrip('"\t, '), path, at)
+            TreeText(found[1], found[2].rstrip('"\t,; '), path, at)
             if found
             else TreeText(f"line {at}", line, path, at)
             for at, line, found in named
         ]
     # Where lines are trees, one that lost its semicolon must not swallow the next.
-    if not first:
-        return []
     whole_lines = sum(line.count(";") == 1 and line.lstrip()[0] in "([" for _, line in lines)
     if 2 * whole_lines <= len(lines) or text.count(";") > len(lines):
         lines = split_trees(text)
     return [TreeText(f"tree{n}", newick, path, at) for n, (at, newick) in enumerate(lines, 1)]
 
 
-def _is_header(line: str) -> bool:
-    if "(" in line:
-        return False
+def _column_names(line: str) -> list[str]:
     separators = r"[\t,;]" if re.search(r"[\t,;]", line) else " "
-    cells = [name_key(cell) for cell in re.split(separators, line)]
-    return any(name_key(column) in cells for column in _TREE_COLUMNS)
+    names = [name_key(cell) for cell in re.split(separators, line.rstrip("\t,; "))]
+    # A title such as "One tree a line" is not a header.
+    return [] if separators == " " and len(names) > 2 else names
 
 
 def _from_table(path: Path) -> list[TreeText]:

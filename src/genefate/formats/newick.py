@@ -137,7 +137,7 @@ def _parse(text: str) -> Tree:
     text, quoted = _without_quotes_and_comments(text)
     text = text.replace("\n", "").replace("\r", "").strip().rstrip("; ")
     if ";" in text:
-        raise ValueError("text follows its semicolon")
+        raise ValueError("more follows its semicolon, and one tree is needed")
     names: list[str] = []
     lengths: list[float] = []
     children: list[tuple[int, ...]] = []

@@ -62,7 +62,7 @@ def _modules(results: Results) -> list[Part]:
     table = results.table("analyses/module_scores").join(members, "module", maintain_order="left")
     caption = (
         "Pairs with q below 0.05 join two modules if most pairs between them reach p < 0.01. The "
-        "score is the mean of a module's pairs, and its shared events are those of all its members."
+        "score and shared events are means over a module's pairs."
     )
     return [Rows(table, caption, "modules.tsv")]
 
@@ -98,7 +98,7 @@ def _calibration(results: Results) -> list[Part]:
         "Shared events suggest a shared function or neighbouring genes. They do not prove it: "
         "families confined to the same few species, or whose trees have the same errors, can "
         "share events too.",
-        chart("Calibration", caption, draw),
+        chart("Calibration", caption, draw, (7, 3.6)),
     ]
     if metrics["pairs"] >= 100 and metrics["share_below_0.05"] > 0.1:
         parts.insert(
@@ -114,13 +114,13 @@ def _calibration(results: Results) -> list[Part]:
 def _shared_events(results: Results) -> list[Part]:
     branches, shared = results.table("analyses/branches"), results.table("analyses/shared_events")
     charts = [
-        events_on_tree(str(name), "", branches, events.drop("set"), width=3.45)
+        events_on_tree(str(name), "", branches, events.drop("set"), width=345)
         for (name,), events in shared.group_by("set", maintain_order=True)
     ]
     return [
-        "The events behind the best pairs and the largest modules. A mark's area follows the "
-        "expected number in common; in a module, between two members on average. A transfer is "
-        "drawn where it leaves, and its arrival where it lands. For any family's partners, run "
-        "genefate query FAMILY on this folder.",
+        "The events behind the best pairs and the best modules of four or more. A mark's area "
+        "follows the expected number in common; in a module, between two members on average. A "
+        "transfer is drawn where it leaves, and its arrival where it lands. For any family's "
+        "partners, run genefate query FAMILY on this folder.",
         *charts,
     ]

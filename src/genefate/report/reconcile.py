@@ -22,7 +22,7 @@ def reconcile_page(results: Results) -> Page:
         "where it leaves, and its arrival where it lands. Time runs from left to right.",
         branches,
         events,
-        width=9,
+        width=900,
     )
     return Page(
         "Duplications, transfers and losses",
