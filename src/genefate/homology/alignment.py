@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import njit
 from numba.extending import intrinsic
 
-from genefate.homology.residues import BLOSUM62, UNKNOWN, Packed
+from genefate.homology.residues import BLOSUM62, UNKNOWN, Packed, by_length
 from genefate.run.parallel import blocks, parallel_map
 
 # Two proteins of 12,000 residues each, which take 580 MB to align.
@@ -28,7 +28,7 @@ _PAIRS_PER_TASK = 1000
 
 @dataclass(frozen=True)
 class Alignments:
-    """`first` and `second` hold, pair by pair, the places in `codes` that face each other."""
+    """`first` and `second` hold, pair by pair, the facing places in `codes`, in any order."""
 
     score: np.ndarray
     identity: np.ndarray
@@ -44,14 +44,13 @@ def alignable(proteins: Packed, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def align(proteins: Packed, a: np.ndarray, b: np.ndarray) -> Alignments:
     """Align `alignable` pairs. Identity is over all columns, those with gaps too."""
     bounds = np.stack([proteins.starts[at] for at in (a, a + 1, b, b + 1)], axis=1)
-    rows, columns = bounds[:, 1] - bounds[:, 0], bounds[:, 3] - bounds[:, 2]
-    shorter = np.minimum(rows, columns)
+    rows, columns = np.sort(bounds[:, 1::2] - bounds[:, ::2]).T
     width = columns + 2 * _LANES
-    highest = np.max(shorter * int(_SCORES.max() - 2) + rows + width, initial=0)
+    highest = np.max(rows * int(_SCORES.max() - 2) + rows + width, initial=0)
     kind = np.int16 if highest < 2**15 else np.int32
     matrix = np.empty(np.max((rows + 1) * width, initial=0), kind)
     profile = np.zeros((len(_SCORES) + 1) * np.max(width, initial=0), kind)
-    first, second = np.empty((2, shorter.sum()), np.int64)
+    first, second = np.empty((2, rows.sum()), np.int64)
     score, same, paired = np.zeros((3, len(a)), np.int64)
     _align_each(proteins.codes, bounds, matrix, profile, first, second, score, same, paired)
     starts = np.r_[0, np.cumsum(paired)]
@@ -70,7 +69,7 @@ def compare(
 
     Both are NaN for a pair that cannot be aligned.
     """
-    known = np.flatnonzero(alignable(proteins, a, b))
+    known = by_length(proteins, a, b, alignable(proteins, a, b))
 
     def measure(block: slice) -> tuple[np.ndarray, np.ndarray]:
         found = align(proteins, a[known[block]], b[known[block]])
@@ -146,6 +145,12 @@ def _align_each(
     for pair in range(len(bounds)):
         a, b = bounds[pair, 0], bounds[pair, 2]
         rows, columns = bounds[pair, 1] - a, bounds[pair, 3] - b
+        # Equally good alignments must be chosen alike, whichever protein is named first.
+        j = 0
+        while rows == columns and j < rows - 1 and codes[a + j] == codes[b + j]:
+            j += 1
+        if rows > columns or (rows == columns and codes[a + j] > codes[b + j]):
+            a, b, rows, columns = b, a, columns, rows
         width = (columns // _LANES + 2) * _LANES
         gaps = len(_SCORES) * width
         for j in range(width):

@@ -7,20 +7,23 @@ from scipy.cluster import hierarchy
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
+from genefate.homology.pairs import pair_numbers
+
 _LEAST_MEAN_LINK = 0.5
 
 
-def single_linkage(gene_count: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def single_linkage(gene_count: int, hits: pl.DataFrame) -> np.ndarray:
     """Any hit joins two families, so proteins that share one domain are chained together."""
+    a, b = pair_numbers(hits)
     graph = sparse.coo_array((np.ones(len(a), bool), (a, b)), shape=(gene_count, gene_count))
     return _by_size(connected_components(graph, directed=False)[1])
 
 
 def average_linkage(gene_count: int, hits: pl.DataFrame) -> np.ndarray:
     """Join the closest groups first, and only while most pairs between them are hits."""
-    a, b = hits["a"].to_numpy(), hits["b"].to_numpy()
+    a, b = pair_numbers(hits)
     link = 0.9 + 0.1 * hits["similarity"].fill_null(0).to_numpy()
-    family = single_linkage(gene_count, a, b)
+    family = single_linkage(gene_count, hits)
     labels = family.astype(np.int64) * gene_count
     graph = sparse.csr_array((link, (a, b)), shape=(gene_count, gene_count))
     for genes in members(family):
@@ -31,14 +34,16 @@ def average_linkage(gene_count: int, hits: pl.DataFrame) -> np.ndarray:
     return _by_size(labels)
 
 
-def listed_families(gene_count: int, rows: pl.DataFrame) -> tuple[np.ndarray, list[str | None]]:
+def listed_families(genes: list[str], rows: pl.DataFrame) -> tuple[np.ndarray, list[str]]:
     """From rows of `group, gene`, with each family's name. A gene in two goes to the larger."""
     rows = rows.sort(pl.len().over("group"), "group", descending=True).unique("gene", keep="first")
-    labels = -np.arange(1, gene_count + 1)
+    labels = -np.arange(1, len(genes) + 1)
     labels[rows["gene"]] = rows["group"].rank("dense")
     family = _by_size(labels)
-    names = dict(zip(family[rows["gene"]].tolist(), rows["group"], strict=True))
-    return family, [names.get(number) for number in range(family.max() + 1)]
+    # A gene that the file leaves out is a family under its own name.
+    names = dict(zip(family.tolist(), genes, strict=True))
+    names |= dict(zip(family[rows["gene"]].tolist(), rows["group"], strict=True))
+    return family, [names[number] for number in range(family.max() + 1)]
 
 
 def members(family: np.ndarray) -> list[np.ndarray]:

@@ -51,3 +51,9 @@ def pack_proteins(proteins: Sequence[str]) -> Packed:
     """Anything but the twenty amino acids becomes X."""
     text = bytearray("".join(proteins), "ascii").translate(_CODES)
     return Packed(np.frombuffer(text, np.uint8), starts_of([len(one) for one in proteins]))
+
+
+def by_length(sequences: Packed, a: np.ndarray, b: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The rows of the wanted pairs, short ones first, so that few batches need wide scores."""
+    rows, lengths = np.flatnonzero(wanted), sequences.lengths
+    return rows[np.argsort(np.minimum(lengths[a[rows]], lengths[b[rows]]), kind="stable")]
