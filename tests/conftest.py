@@ -5,7 +5,10 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import genefate
 from genefate.cli.main import main
+from genefate.demo.files import write_genome
+from genefate.genome.genome import Genome
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -43,3 +46,31 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def genome_of(write):
+    """Open a genome of the given manifest text, after writing the named files beside it."""
+
+    def open_genome(manifest, **files):
+        for name, content in files.items():
+            write(".".join(name.rsplit("_", 1)), content)
+        return Genome.open(write("genome.toml", manifest))
+
+    return open_genome
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """The folder of the simulated genome's files. Tests leave it unchanged."""
+    folder = tmp_path_factory.mktemp("example")
+    write_genome(folder, seed=0)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def example_redundancy(example, tmp_path_factory):
+    output = tmp_path_factory.mktemp("redundancy") / "out"
+    return genefate.predict_redundancy(
+        example / "genome.toml", phenotypes=example / "mutants.tsv", output=output, jobs=2
+    )

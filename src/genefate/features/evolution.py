@@ -66,10 +66,18 @@ def paralogy(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
         yield Measure(feature(f"{measure} to the closest paralog"), best)
     table = table.select(column for column in table if column.count())
     features = [
-        feature(name, source="coding_sequences") if name.startswith("K") else feature(name)
+        feature(name, source="coding_sequences")
+        if name.startswith("K")
+        else feature(name, topic=_topic(name))
         for name in table.columns
     ]
     yield PairMeasures(features, partial(look_up, pair_key(a, b), table.to_numpy(order="c")))
+
+
+def _topic(name: str) -> str:
+    if name.startswith(("sequence", "hit strength")):
+        return "sequence similarity"
+    return name.partition(" (")[0]
 
 
 def pair_closeness(pairs: pl.DataFrame) -> tuple[str, np.ndarray]:

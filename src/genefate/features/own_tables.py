@@ -33,4 +33,4 @@ def look_up(keys: np.ndarray, values: np.ndarray, a: np.ndarray, b: np.ndarray) 
 
 def _features(source: Source, columns: Columns) -> list[Feature]:
     category = source.options.get("category", "other")
-    return [Feature(f"{name} [{source.name}]", category, source.name) for name in columns.names]
+    return [Feature(name, category, source.name, source.name) for name in columns.names]

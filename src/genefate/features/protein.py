@@ -55,7 +55,8 @@ def protein_properties(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
         "glycosylation motifs per 100 residues": 100 * sites / lengths,
     }
     for name, values in measures.items():
-        yield Measure(Feature(name, "protein", "proteins"), values)
+        topic = "protein size" if name.startswith("protein") else name
+        yield Measure(Feature(name, "protein", "proteins", topic), values)
     for name, motif in _MOTIFS.items():
         found = np.array([bool(motif.search(protein)) for protein in proteins])
         yield Flag(Feature(name, "protein", "proteins"), found + unknown)

@@ -13,6 +13,7 @@ from genefate.run.errors import InputError, some
 from genefate.run.files import unguarded
 
 MISSING = ["", "na", "n/a", "nan", "null", "none", "#n/a", "#div/0!", "-", ".", "?", "nd"]
+CELL_BREAK = "\x1f"
 
 _CELLS_PER_BLOCK = 2_000_000
 _THOUSANDS_OR_DECIMAL = r"^[+-]?[1-9]\d{0,2},\d{3}$"
@@ -37,8 +38,8 @@ class Table:
     names: list[str]
     has_header: bool
     rows: pl.Series
-    separator: str
     lines: np.ndarray
+    separator = CELL_BREAK
 
     def __len__(self) -> int:
         return len(self.rows)

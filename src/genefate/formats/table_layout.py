@@ -33,8 +33,8 @@ def choose_separator(lines: Sequence[str]) -> str:
         widths = Counter(len(split_line(line, separator)) for line in lines)
         split = {width: count for width, count in widths.items() if width > 1}
         share = sum(split.values()) / len(lines)
-        # Tabs are never part of a cell, however ragged the rows are.
-        if separator == "\t" and share >= 0.5:
+        # Tabs are seldom part of a cell, so they win however ragged the rows are.
+        if separator == "\t" and share > 0.5:
             return separator
         # Bars are common inside ids, so they must split the first line too.
         if share >= 0.5 and (separator != "|" or "|" in lines[0]):
@@ -42,42 +42,21 @@ def choose_separator(lines: Sequence[str]) -> str:
     return max(evenness, key=evenness.__getitem__, default="\t")
 
 
-def usual_width(rows: Sequence[Row]) -> int:
-    widths = Counter(map(len, rows))
-    return max(widths, key=lambda width: (widths[width], width))
-
-
-def named_header(rows: Sequence[Row], expected: Collection[str]) -> int | None:
-    """The row with most of the expected column names, if any has one."""
-    keys = set(map(name_key, expected))
-    matches = [len(keys.intersection(map(name_key, row))) for row in rows] if keys else [0]
-    return matches.index(max(matches)) if max(matches) else None
-
-
-def count_title_rows(rows: Sequence[Row]) -> int:
-    """How many rows stand above the table: those much narrower than it, or not its last heading."""
-    width = usual_width([filled(row) for row in rows[len(rows) // 2 :]])
-    start = 0
-    while start < len(rows) - 1 and _is_title(rows[start], rows[start + 1 :], width):
-        start += 1
-    return start
-
-
-def is_header(row: Row, body: Sequence[Row]) -> bool:
-    """Whether a row differs from those below it as headings differ from values."""
-    if not row[0].strip() and all(other[0].strip() for other in body):
-        return True
-    for position, cell in enumerate(cell.strip() for cell in row[:50]):
-        below = [other[position].strip() for other in body if position < len(other)]
-        below = [value for value in below if value.lower() not in MISSING]
-        if _HEADING.fullmatch(name_key(cell)):
-            if not any(_HEADING.fullmatch(name_key(value)) for value in below):
-                return True
-        elif below and cell.lower() not in MISSING:
-            for holds in (_NUMBER.fullmatch, _ACCESSION.search):
-                if not holds(cell) and not _NUMBER.fullmatch(cell) and all(map(holds, below)):
-                    return True
-    return False
+def find_header(
+    rows: Sequence[Row], comments: Sequence[Row], expected: Collection[str], header: bool | None
+) -> tuple[list[str] | None, int]:
+    """From a table's first rows and the comments above them: its headings, and its first row."""
+    named = None if header is False else _named_header(rows, expected)
+    start = _count_titles(rows) if named is None else named
+    top, below = rows[start], rows[start + 1 :]
+    if named is not None or (header is None and _is_header(top, below)):
+        return _fitted(top, below), start + 1
+    if header is not False:
+        width = Counter(map(len, rows[start:])).most_common(1)[0][0]
+        for comment in reversed(comments):
+            if 2 <= width <= len(filled(comment)) <= width + 1:
+                return _fitted(comment, rows[start:]), start
+    return (_fitted(top, below), start + 1) if header else (None, start)
 
 
 def filled(row: Row) -> Row:
@@ -88,15 +67,60 @@ def filled(row: Row) -> Row:
     return row[:end]
 
 
-def _is_title(row: Row, below: Sequence[Row], width: int) -> bool:
-    cells = filled(row)
-    if len(cells) == 1 and width > 1:
+def _usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(filled(row)) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _named_header(rows: Sequence[Row], expected: Collection[str]) -> int | None:
+    """The row with most of the expected names, unless it stands among the values."""
+    keys = set(map(name_key, expected))
+    matches = [len(keys.intersection(map(name_key, row[:50]))) for row in rows] if keys else [0]
+    best = matches.index(max(matches))
+    as_wide = sum(len(filled(row)) >= len(filled(rows[best])) for row in rows[:best])
+    return best if matches[best] > (as_wide > 1) else None
+
+
+def _count_titles(rows: Sequence[Row]) -> int:
+    """How many rows stand above the table: single cells, or words above its headings."""
+    width = _usual_width(rows[len(rows) // 2 :])
+    for start, row in enumerate(rows[:-1]):
+        cells, following, below = filled(row), rows[start + 1], rows[start + 2 :]
+        is_heading = any(_HEADING.fullmatch(name_key(cell)) for cell in following[:3])
+        above_headings = is_heading and not any(map(_NUMBER.fullmatch, cells))
+        if not (
+            len(cells) == 1 < width or (above_headings and below and _is_header(following, below))
+        ):
+            return start
+    return len(rows) - 1
+
+
+def _is_header(row: Row, body: Sequence[Row]) -> bool:
+    """Whether a row differs from those below it as headings differ from values."""
+    body = [other for other in body if other != row]
+    if not row[0].strip() and all(other[0].strip() for other in body):
         return True
-    # Only one of two rows of headings is the header, and it is the lower.
-    return (
-        len(below) > 1
-        and is_header(below[0], below[1:])
-        and any(
-            _HEADING.fullmatch(name_key(cell)) or not cell.strip() for cell in filled(below[0])[:3]
-        )
-    )
+    for position, cell in enumerate(cell.strip() for cell in row[:50]):
+        below = [other[position].strip() for other in body if position < len(other)]
+        below = [value for value in below if value.lower() not in MISSING]
+        if _HEADING.fullmatch(name_key(cell)):
+            # gene1 heads a column, unless gene2 and gene3 follow it.
+            stems = {name_key(value).rstrip("0123456789") for value in below}
+            if cell not in below and not (cell[-1].isdigit() and name_key(cell)[:-1] in stems):
+                return True
+        elif below and cell.lower() not in MISSING and not _NUMBER.fullmatch(cell):
+            for holds in (_NUMBER.fullmatch, _ACCESSION.search):
+                if not holds(cell) and all(map(holds, below)):
+                    return True
+    return False
+
+
+def _fitted(headings: Row, body: Sequence[Row]) -> list[str]:
+    names, width = [name.strip() for name in headings], _usual_width(body)
+    words = " ".join(names).split()
+    if len(names) < width - 1 and len(words) == width:
+        return words
+    # R leaves out the heading of its row names.
+    if len(names) == width - 1 and all(len(row) >= width for row in body[:-1]):
+        return ["", *names]
+    return names

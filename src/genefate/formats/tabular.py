@@ -3,14 +3,15 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, islice, takewhile, tee
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from genefate.formats import table_layout as layout
-from genefate.formats.table import Table, first_true
+from genefate.formats.table import CELL_BREAK, Table, first_true
 from genefate.formats.text import existing_file, open_text
 from genefate.run.errors import AnyPath, InputError, some
 
@@ -18,8 +19,9 @@ SPREADSHEET_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 
 _SAMPLE_ROWS = 60
 _CHARACTERS_PER_BLOCK = 20_000_000
-_CELL_BREAK = "\x1f"
-_EMPTY_OR_HINT = re.compile(r'[\s,;"]*$|"?sep=."?\s*$')
+# An empty row, Excel's hint at the separator, or a comment that is not a spreadsheet's error.
+_NOT_A_ROW = re.compile(r'[\s,;"]*$|"?sep=."?\s*$|"?#(?!N/A|REF!|NAME\?)|!')
+_STRAY_QUOTES = re.compile(r'(^|\t)"[^"\t]*"[^"\t]')
 
 NumberedLines = Iterator[tuple[int, str]]
 
@@ -38,7 +40,7 @@ def read_table(
     """
     path = existing_file(path)
     if path.suffix.lower() in SPREADSHEET_SUFFIXES:
-        return _assemble(path, _sheet_lines(path, sheet), _CELL_BREAK, expected, header)
+        return _assemble(path, _sheet_lines(path, sheet), CELL_BREAK, expected, header)
     with open_text(path) as file:
         lines = ((number, line.rstrip("\n")) for number, line in enumerate(file, 1))
         return _assemble(path, lines, None, expected, header)
@@ -51,118 +53,67 @@ def _assemble(
     expected: Collection[str],
     header: bool | None,
 ) -> Table:
-    sample, comments = _sample(lines)
-    if not sample:
+    lines, comments, first_lines = _look_ahead(lines)
+    if not first_lines:
         raise InputError("the table is empty", "Check that it is the right file", path=path)
-    separator = separator or layout.choose_separator([line for _, line in sample])
-    parsed = list(_records(path, iter(sample), separator, lines))
-    rows = [cells for _, cells in parsed]
-    named = None if header is False else layout.named_header(rows, expected)
-    start = layout.count_title_rows(rows) if named is None else named
-    names: list[str] | None = None
-    if named is not None or (header is None and layout.is_header(rows[start], rows[start + 1 :])):
-        names, start = rows[start], start + 1
-    elif header is not False:
-        names = _commented_header(comments, separator, rows[start:])
-        if names is None and header:
-            names, start = rows[start], start + 1
-    width = max((len(layout.filled(row)) for row in rows[start:]), default=0)
-    has_header = names is not None
-    if names is None:
-        width = max(width, layout.usual_width(rows[start:]))
-        names = [str(number + 1) for number in range(width)]
-    else:
-        names = _fitted_names(names, rows[start:])
-    body = (line for line in lines if not _is_comment(line[1]))
-    records = chain(
-        ((number, _CELL_BREAK.join(cells)) for number, cells in parsed[start:]),
-        _joined_records(path, body, separator),
-    )
-    numbers, series = _collect(records)
-    return _checked(Table(path, names, has_header, series, _CELL_BREAK, numbers))
+    separator = separator or layout.choose_separator(first_lines)
+    records = _records(path, lines, separator)
+    sample = list(islice(records, _SAMPLE_ROWS))
+    rows = [record.split(CELL_BREAK) for _, record in sample]
+    commented = [layout.split_line(comment.lstrip("#! "), separator) for comment in comments]
+    names, start = layout.find_header(rows, commented, expected, header)
+    numbers, series = _collect(chain(sample[start:], records))
+    numbered = [str(number + 1) for number in range(max(map(len, rows[start:]), default=0))]
+    return _checked(Table(path, names or numbered, names is not None, series, numbers))
 
 
-def _sample(lines: NumberedLines) -> tuple[list[tuple[int, str]], list[str]]:
-    """The first rows, and the comments above them."""
-    comments: list[str] = []
+def _look_ahead(lines: NumberedLines) -> tuple[NumberedLines, list[str], list[str]]:
+    """The same lines, the comments above the table, and its first rows."""
+    lines, top, ahead = tee(lines, 3)
+    above = takewhile(_NOT_A_ROW.match, (line for _, line in top))
+    rows = (line for _, line in ahead if not _NOT_A_ROW.match(line))
+    return lines, [line for line in above if line[:1] == "#"], list(islice(rows, _SAMPLE_ROWS))
+
+
+def _records(path: Path, lines: NumberedLines, separator: str) -> NumberedLines:
+    """Each row with `CELL_BREAK` between its cells."""
     for number, line in lines:
-        if _is_comment(line):
-            comments.append(line)
-        elif not _EMPTY_OR_HINT.match(line):
-            rows = (
-                row for row in lines if not (_is_comment(row[1]) or _EMPTY_OR_HINT.match(row[1]))
-            )
-            return [(number, line), *islice(rows, _SAMPLE_ROWS)], comments
-    return [], comments
-
-
-def _is_comment(line: str) -> bool:
-    return line.startswith(("#", "!", '"#')) and not line.startswith(("#N/A", "#REF", "#NAME"))
-
-
-def _commented_header(
-    comments: list[str], separator: str, body: list[list[str]]
-) -> list[str] | None:
-    for comment in reversed(comments):
-        names = layout.split_line(comment.lstrip("#! "), separator)
-        if len(layout.filled(names)) >= max(2, layout.usual_width(body)):
-            is_prose = separator == layout.WHITESPACE and len(names) != layout.usual_width(body)
-            return None if is_prose else names
-    return None
-
-
-def _fitted_names(names: list[str], body: list[list[str]]) -> list[str]:
-    names = [name.strip() for name in names]
-    width = layout.usual_width([layout.filled(row) for row in body]) if body else 0
-    words = " ".join(names).split()
-    if len(names) < width - 1 and len(words) == width:
-        return words
-    # R leaves out the heading of its row names.
-    if len(names) == width - 1 and all(len(row) >= width for row in body[:-1]):
-        return ["", *names]
-    return list(layout.filled(names)) if len(layout.filled(names)) >= width else names
-
-
-def _records(
-    path: Path, lines: NumberedLines, separator: str, later: NumberedLines
-) -> Iterator[tuple[int, list[str]]]:
-    """Rows as cells. A quoted cell may run on over further lines, the `later` ones too."""
-    for number, line in lines:
+        if _NOT_A_ROW.match(line):
+            continue
         # Tab-separated exports leave quotes unescaped, so there only whole quoted cells count.
-        if '"' not in line or separator == _CELL_BREAK:
-            yield number, line.split() if separator == layout.WHITESPACE else line.split(separator)
-            continue
-        if separator == "\t" and re.search(r'(^|\t)"[^"\t]*"[^"\t]', line):
-            yield number, line.split(separator)
-            continue
-        first = line.strip() if separator == layout.WHITESPACE else line
-        text = (f"{part}\n" for part in chain([first], (part for _, part in chain(lines, later))))
-        try:
-            cells = next(csv.reader(text, delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            cells = None
-        if cells is None or (cells[-1].endswith("\n") and next(text, None) is None):
-            problem = "a quotation mark is never closed"
-            raise InputError(problem, "Close or remove it", path=path, line=number)
-        yield number, cells
-
-
-def _joined_records(path: Path, lines: NumberedLines, separator: str) -> NumberedLines:
-    for number, line in lines:
-        if '"' in line or separator == layout.WHITESPACE:
-            _, cells = next(_records(path, iter([(number, line)]), separator, lines))
-            yield number, _CELL_BREAK.join(cells)
+        stray = separator == "\t" and '"' in line and _STRAY_QUOTES.search(line)
+        if '"' in line and separator != CELL_BREAK and not stray:
+            yield number, CELL_BREAK.join(_quoted_cells(path, number, line, lines, separator))
+        elif separator == layout.WHITESPACE:
+            yield number, CELL_BREAK.join(line.split())
         else:
-            yield number, line.replace(separator, _CELL_BREAK)
+            yield number, line.replace(separator, CELL_BREAK)
+
+
+def _quoted_cells(
+    path: Path, number: int, line: str, later: NumberedLines, separator: str
+) -> list[str]:
+    """A quoted cell may run on over `later` lines."""
+
+    def text() -> Iterator[str]:
+        yield f"{line.strip() if separator == layout.WHITESPACE else line}\n"
+        for _, more in later:
+            yield f"{more}\n"
+        raise csv.Error
+
+    try:
+        return next(csv.reader(text(), delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        problem = "a quotation mark is never closed"
+        raise InputError(problem, "Close or remove it", path=path, line=number) from error
 
 
 def _collect(records: Iterable[tuple[int, str]]) -> tuple[np.ndarray, pl.Series]:
     numbers, blocks, block, size = [], [], [], 0
     for number, row in records:
-        if row and not row.isspace():
-            numbers.append(number)
-            block.append(row)
-            size += len(row)
+        numbers.append(number)
+        block.append(row)
+        size += len(row)
         if size > _CHARACTERS_PER_BLOCK:
             blocks.append(pl.Series(block))
             block, size = [], 0
@@ -171,23 +122,25 @@ def _collect(records: Iterable[tuple[int, str]]) -> tuple[np.ndarray, pl.Series]
 
 
 def _checked(table: Table) -> Table:
-    """Drop footnotes and repeated headers, and refuse rows that are wider than the table."""
+    """Drop footnotes, repeated headers and unused columns, and refuse rows that are too wide."""
     if not len(table):
         raise table.error("the table has headings and no rows", "Check that it is the right file")
-    trimmed = table.rows.str.strip_chars_end(f"{_CELL_BREAK} ")
-    widths = trimmed.str.count_matches(_CELL_BREAK, literal=True).to_numpy() + 1
-    kept = (trimmed != _CELL_BREAK.join(table.names)).to_numpy(writable=True)
-    if len(table.names) > 1:
-        end = len(table)
-        while end > 1 and widths[end - 1] == 1 and " " in trimmed[end - 1].strip():
-            end -= 1
-        kept[end:] = False
+    trimmed = table.rows.str.strip_chars_end(f"{CELL_BREAK} ")
+    widths = trimmed.str.count_matches(CELL_BREAK, literal=True).to_numpy() + 1
+    headings = layout.filled(table.names) if table.has_header else []
+    kept = (trimmed != CELL_BREAK.join(headings)).to_numpy(writable=True)
+    end = len(table)
+    while len(table.names) > 1 and end > 1 and widths[end - 1] == 1 and " " in trimmed[end - 1]:
+        end -= 1
+    kept[end:] = False
     if (row := first_true(kept & (widths > len(table.names)))) is not None:
         raise table.error(
             f"the row has {widths[row]} cells, but the table has {len(table.names)} columns",
             "Put quotes around a cell that holds the separator, or add the missing heading",
             row,
         )
+    if table.has_header:
+        table = replace(table, names=table.names[: max(widths[kept].max(initial=0), len(headings))])
     return table if kept.all() else table.take(kept)
 
 
@@ -201,18 +154,13 @@ def _sheet_lines(path: Path, sheet: str | int | None) -> NumberedLines:
             remedy = f"Choose from {some(names, 12)}"
             raise InputError(f"there is no sheet {sheet!r}", remedy, path=path)
         wanted = names if sheet is None else [names[sheet - 1] if isinstance(sheet, int) else sheet]
-        sheets = (
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in wanted
-        )
-        # Without a choice, the first sheet that holds more than a note.
-        loaded = [next((one for one in sheets if one.height > 1 and one.width > 1), None)]
-        frame = (
-            loaded[0] or book.load_sheet(wanted[0], header_row=None, dtypes="string")
-        ).to_polars()
+        # Without a choice, the first sheet that holds more than a note, or else the first.
+        for name in [*wanted, wanted[0]]:
+            frame = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            if min(frame.shape) > 1:
+                break
     except fastexcel.FastExcelError as error:
         remedy = "Save it again as .xlsx, or as text with the ending .tsv"
         raise InputError("this is not a readable spreadsheet", remedy, path=path) from error
-    used = [column.fill_null("") for column in frame if column.null_count() < frame.height]
-    for number, cells in enumerate(zip(*used, strict=True), 1):
-        if any(cell.strip() for cell in cells):
-            yield number, _CELL_BREAK.join(cells)
+    used = [column.fill_null("") for column in frame if column.count()]
+    return enumerate(map(CELL_BREAK.join, zip(*used, strict=True)), 1)

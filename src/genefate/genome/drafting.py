@@ -64,7 +64,7 @@ def draft_manifest(paths: Iterable[AnyPath], target: Path) -> Drafted:
         try:
             role = recognise(file)
         except InputError as error:
-            left_out[file] = error.problem
+            left_out[file] = f"not recognised ({error.problem})"
             continue
         if role in all_roles():
             found[str(role)].append(file)

@@ -71,13 +71,13 @@ def _table_role(table: Table, name: str) -> str | None:
     def most(pattern: str) -> bool:
         return rows.str.contains(pattern).sum() > 0.5 * len(rows)
 
-    if pmn.is_pmn_export(table):
+    if pmn.is_pmn_export(table) or headings[1:] in (["pathway"], ["pathways"]):
         return "pathways"
     if any(map(_ANSWER_HEADING.search, headings)) or _ANSWER_HEADING.search(name):
         return KNOWN_ANSWERS
     if most(r"^GO:\d{7}"):
         return "ontology"
-    if most(r"\b(PF\d{5}|IPR\d{6})\b"):
+    if most(r"\b(PF\d{5}|IPR\d{6})\b") or headings[1:] in (["domain"], ["domains"]):
         return "domains"
     if most(r"GO:\d{7}"):
         return "go"

@@ -35,7 +35,8 @@ def paralog_answer(answers: Answers, gene: int) -> Answer:
         paragraphs.append(
             f"A score is the chance of redundancy among pairs like the labelled ones, {share:.0%} "
             f"of which are redundant. If 1 ordinary pair in {1 / _ORDINARY_SHARE:.0f} is, a "
-            f"score of {best_score:.2f} means {at_base_rate(best_score, share, _ORDINARY_SHARE):.0%}."
+            f"score of {best_score:.2f} means "
+            f"{at_base_rate(best_score, share, _ORDINARY_SHARE):.0%}."
         )
     table = in_words(answers, paralogs, "redundant").rename({"gene": "paralog"})
     return Answer(title, [*paragraphs, *accuracy_sentences(answers)], {"Paralogs": table})

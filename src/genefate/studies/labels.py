@@ -1,5 +1,6 @@
 """Known answers for some genes or pairs, from a label file."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from genefate.formats.table import MISSING, Table, first_true, name_key
+from genefate.formats.table import MISSING, Table, first_true
 from genefate.formats.tabular import read_table
 from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN
@@ -97,27 +98,19 @@ def id_columns(genome: Genome, question: Question, table: Table) -> list[int]:
 
 def coded(table: Table, column: int, words: Mapping[str, int], remedy: str) -> np.ndarray:
     """A column of words as their numbers, with `NO_LABEL` where it is blank."""
-    codes = {name_key(word): code for word, code in words.items()}
-
-    def code(cell: str) -> int | None:
-        # A spreadsheet writes 1 as 1.0 or 1,00; a sign or other decimals make it another number.
-        whole = (
-            cell.replace(",", ".").rstrip("0").removesuffix(".")
-            if cell[1:2] in (".", ",")
-            else cell
-        )
-        if whole[:1] in ("+", "-", "\u2212") or "." in whole[:2]:
-            return NO_LABEL if cell in MISSING else None
-        return codes.get(
-            name_key(whole), NO_LABEL if cell.lower() in [*MISSING, "unknown"] else None
-        )
-
+    codes = dict.fromkeys([*MISSING, "unknown"], NO_LABEL)
+    codes |= {word_key(word): code for word, code in words.items()}
     cells = table.text(column)
-    found = {cell: code(cell) for cell in cells.unique()}
+    found = {cell: codes.get(word_key(cell)) for cell in cells.unique()}
     values = cells.replace_strict(found, return_dtype=pl.Int64)
     if (row := first_true(values.is_null())) is not None:
         raise table.error(f"{cells[row]!r} in column {cells.name!r} is not understood", remedy, row)
     return values.to_numpy()
+
+
+def word_key(word: str) -> str:
+    """`Non-essential` is `nonessential`, and a spreadsheet's `1.0` is `1`."""
+    return re.sub(r"(?<=\w)[\s_\-]+(?=[a-z])|(?<=\d)[.,]0*$", "", word.lower())
 
 
 def labelled_rows(

@@ -18,7 +18,7 @@ CATEGORIES = ("function", "evolution", "protein", "expression", "epigenetic", "n
 
 _MOST_LEVELS = 100
 _YES_OR_NO = {"yes", "no", "y", "n"}
-_OPTIONS: Mapping[str, Accepted] = {"columns": list, "category": CATEGORIES}
+_OPTIONS: Mapping[str, Accepted] = {"columns": list | dict, "category": CATEGORIES}
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,11 @@ def _listed_columns(genome: "Genome", source: Source, table: Table) -> tuple[lis
         )
     numeric = set(table.number_columns())
     columns: dict[str, np.ndarray] = {}
-    for column in (column_position(table, column) for column in source.options["columns"]):
+    listed = source.options["columns"]
+    for heading in listed:
+        column = column_position(table, heading)
         name = table.names[column] if table.has_header else f"column {column + 1}"
+        name = str(listed[heading]) if isinstance(listed, dict) else f"{name} in {source.name}"
         if column in numeric:
             columns[name] = table.numbers([column])[:, 0]
             continue
@@ -68,15 +71,13 @@ def _listed_columns(genome: "Genome", source: Source, table: Table) -> tuple[lis
         unknown = words.is_in([word for word in MISSING if word != "none"])
         levels = sorted(words.filter(~unknown).unique())
         if len(levels) > _MOST_LEVELS:
-            problem = (
-                f"column {name!r} holds {len(levels):,} different words, such as {some(levels[:3])}"
-            )
+            problem = f"column {heading!r} holds {len(levels):,} different words, such as {some(levels[:3])}"
             raise table.error(problem, f"List columns of numbers, or of up to {_MOST_LEVELS} kinds")
         if set(levels) <= _YES_OR_NO:
             columns[name] = np.where(unknown, np.nan, words.str.starts_with("y"))
         else:
             columns |= {
-                f"{name} {level}": np.where(unknown, np.nan, words == level) for level in levels
+                f"{name} = {level}": np.where(unknown, np.nan, words == level) for level in levels
             }
     return list(columns), np.column_stack(list(columns.values())).astype(np.float32)
 

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from genefate.formats.table import name_key
 from genefate.formats.text import read_text
 from genefate.run.errors import AnyPath, InputError
-from genefate.studies.labels import NO_LABEL
+from genefate.studies.labels import NO_LABEL, word_key
 
 # Mild to severe. A class goes by any of its words.
 CLASSES = (
@@ -75,12 +74,12 @@ def _definition(name: str, entry: dict[str, Any], path: Path) -> Definition:
     ):
         remedy = 'Write it as single = ["0"], double = ["1C", "2"] and, if wanted, enhanced = true'
         raise InputError("this is not a definition of redundancy", remedy, path=path)
-    severity = {name_key(word): level for word, level in SEVERITY.items()}
+    severity = {word_key(word): level for word, level in SEVERITY.items()}
     for word in (*entry["single"], *entry["double"]):
-        if name_key(str(word)) not in severity:
+        if word_key(str(word)) not in severity:
             raise InputError(f"{word!r} is not a phenotype class", CLASS_REMEDY, path=path)
     single, double = (
-        tuple(severity[name_key(str(word))] for word in entry[side])
+        tuple(severity[word_key(str(word))] for word in entry[side])
         for side in ("single", "double")
     )
     return Definition(name, single, double, enhanced)
