@@ -1,37 +1,125 @@
 """How much, how widely and how alike genes are expressed."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy import stats
 
+from genefate.features.contrasts import fold_changes
 from genefate.features.evidence import Evidence, Measure, PairMeasures
 from genefate.features.table import Feature
 from genefate.genome.genome import Genome
 from genefate.genome.sources.expression import EXPRESSION, Expression
 
+ALL_SETS = "all sets"
+
 _TWOFOLD = 1.0
 _FEWEST_SAMPLES = 3
 
 
+@dataclass(frozen=True)
+class ExpressionSet:
+    name: str
+    source: str
+    category: str
+    data: Expression
+
+
 def expression(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
-    sets = genome.load(EXPRESSION)
-    for source, data in sets.items():
-        for name, values in summaries(data).items():
-            yield Measure(Feature(f"{name} in {source.name}", "expression", source.name), values)
-        if len(data.samples) >= _FEWEST_SAMPLES:
+    sets = expression_sets(genome, jobs)
+    figures = {one.name: summaries(one.data) for one in sets}
+    for one in sets:
+        for name, values in figures[one.name].items():
+            yield Measure(_feature(name, one.name, one.source), values)
+        if len(one.data.samples) >= _FEWEST_SAMPLES:
             names = ["expression correlation", "expression distance", "dominance of one gene"]
-            features = [
-                Feature(f"{name} in {source.name}", "expression", source.name) for name in names
-            ]
-            yield PairMeasures(features, partial(_compare, data.values))
+            features = [_feature(name, one.name, one.source, "co-expression") for name in names]
+            yield PairMeasures(features, partial(_compare, one.data.values))
+    # Sets have names of the user's choosing, so only these can be matched between species.
+    for group, members in set_groups(sets).items():
+        levels = [figures[one.name] for one in members if not one.data.is_change]
+        changes = [one.data for one in members if one.data.is_change]
+        for name, values in (_joint_levels(levels) | _joint_changes(changes)).items():
+            yield Measure(_feature(name, group, "expression"), values)
+        if (profiles := joint_profiles(members)) is not None:
+            feature = _feature("expression correlation", group, "expression", "co-expression")
+            yield PairMeasures([feature], partial(_correlate, profiles))
+
+
+def expression_sets(genome: Genome, jobs: int | None) -> list[ExpressionSet]:
+    """The manifest's sets, and the fold changes of each that has a sample sheet."""
+    if expression_sets not in genome.memo:
+        sets = []
+        for source, data in genome.load(EXPRESSION).items():
+            category = source.options.get("category", "").strip().lower()
+            sets.append(ExpressionSet(source.name, source.name, category, data))
+            if data.design is not None:
+                changes = fold_changes(genome, source, data, jobs)
+                sets.append(
+                    ExpressionSet(f"{source.name} contrasts", source.name, category, changes)
+                )
+        genome.memo[expression_sets] = sets
+    return genome.memo[expression_sets]
+
+
+def set_groups(sets: Sequence[ExpressionSet]) -> dict[str, list[ExpressionSet]]:
+    """The sets of each category, and all together."""
+    categories = sorted({one.category for one in sets} - {""})
+    groups = {f"{name} sets": [one for one in sets if one.category == name] for name in categories}
+    return groups | {ALL_SETS: list(sets)}
+
+
+def joint_profiles(sets: Sequence[ExpressionSet]) -> np.ndarray | None:
+    """Genes by the samples of several sets, made comparable. None if there are too few."""
     profiles = [
-        _centred(data.values) for data in sets.values() if len(data.samples) >= _FEWEST_SAMPLES
+        _centred(one.data.values) for one in sets if len(one.data.samples) >= _FEWEST_SAMPLES
     ]
-    if len(profiles) > 1:
-        feature = Feature("expression correlation in all sets", "expression", "expression")
-        yield PairMeasures([feature], partial(_correlate, np.hstack(profiles)))
+    return np.hstack(profiles) if profiles else None
+
+
+def _feature(name: str, group: str, source: str, topic: str = "expression") -> Feature:
+    return Feature(f"{name} in {group}", "expression", source, f"{topic} in {group}")
+
+
+def _joint_levels(sets: Sequence[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    """Platforms have units of their own, so a gene's percentile in each set is what is joined."""
+    rules = {"median level": _medians, "highest level": partial(np.nanmax, axis=1)}
+    joint = {}
+    for name in ("median level", "highest level", "variation", "breadth"):
+        alone = "level" if name in rules else name
+        columns = [own[key] for own in sets for key in {name, alone} if key in own]
+        if columns:
+            values = np.column_stack(columns)
+            values = values if name == "breadth" else percentiles(values)
+            with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+                joint[name] = rules.get(name, partial(np.nanmean, axis=1))(values)
+    return joint
+
+
+def _joint_changes(sets: Sequence[Expression]) -> dict[str, np.ndarray]:
+    if not sets:
+        return {}
+    joint = Expression(
+        np.hstack([data.values for data in sets]),
+        [sample for data in sets for sample in data.samples],
+        is_change=True,
+        significant=np.hstack([_significant(data) for data in sets]),
+    )
+    names = {"variation": "variation of fold change"}
+    return {names.get(name, name): values for name, values in summaries(joint).items()}
+
+
+def _significant(data: Expression) -> np.ndarray:
+    return np.ones(data.values.shape, bool) if data.significant is None else data.significant
+
+
+def percentiles(values: np.ndarray) -> np.ndarray:
+    """Each column as 0 to 100 among its known values."""
+    ranks = stats.rankdata(values, axis=0, nan_policy="omit")
+    return (100 * (ranks - 0.5) / np.maximum((~np.isnan(values)).sum(axis=0), 1)).astype(np.float32)
 
 
 def summaries(data: Expression) -> dict[str, np.ndarray]:
@@ -46,8 +134,8 @@ def summaries(data: Expression) -> dict[str, np.ndarray]:
                 "median fold change": _medians(values),
                 "largest fold change": np.nanmax(np.abs(values), axis=1),
                 "variation": np.nanstd(values, axis=1),
-                "up breadth": (values >= _TWOFOLD).sum(axis=1) / measured,
-                "down breadth": (values <= -_TWOFOLD).sum(axis=1) / measured,
+                "up breadth": ((values >= _TWOFOLD) & _significant(data)).sum(axis=1) / measured,
+                "down breadth": ((values <= -_TWOFOLD) & _significant(data)).sum(axis=1) / measured,
             }
         # Arrays have no zero, so "expressed" is above the lowest quarter of the set's values.
         expressed = values > np.nanquantile(values, 0.25)
