@@ -1,7 +1,6 @@
 """Scoring every candidate in blocks, and writing the predictions."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
@@ -21,12 +20,31 @@ _CELLS_PER_BLOCK = 2_000_000
 
 
 def score_candidates(
-    candidates: Candidates, model: Model, columns: np.ndarray, jobs: int | None
+    candidates: Candidates,
+    model: Model,
+    columns: np.ndarray,
+    jobs: int | None,
+    derived: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> Scores:
-    """`columns` places the model's features among the candidates'; -1 for one that they lack."""
+    """`columns` places the model's features among the candidates'; -1 for one that they lack.
+
+    `derived` gives, for some of the candidates' rows, the features that are made from labels.
+    """
+
+    def assess(rows: np.ndarray) -> Assessment:
+        values = candidates.features.values(candidates.genes[rows]).take(columns, axis=1)
+        values[:, columns < 0] = np.nan
+        return model.assess(values if derived is None else np.hstack([values, derived(rows)]))
+
+    return score_in_blocks(candidates, assess, jobs)
+
+
+def score_in_blocks(
+    candidates: Candidates, assess: Callable[[np.ndarray], Assessment], jobs: int | None
+) -> Scores:
     size = max(256, _CELLS_PER_BLOCK // len(candidates.features.features))
-    work = partial(_assess, candidates, model, columns)
-    parts = list(parallel_map(work, blocks(len(candidates), size), jobs=jobs, step="Scoring"))
+    rows = [np.arange(block.start, block.stop) for block in blocks(len(candidates), size)]
+    parts = list(parallel_map(assess, rows, jobs=jobs, step="Scoring"))
     return Scores(
         np.concatenate([part.scores for part in parts]),
         np.concatenate([np.where(part.familiar, part.calls, NONE) for part in parts]).astype(
@@ -88,12 +106,6 @@ def write_scores(
         "genes_called": len(np.unique(called)),
     }
     draft.write_table("analyses/scores", _histogram(scores))
-
-
-def _assess(candidates: Candidates, model: Model, columns: np.ndarray, block: slice) -> Assessment:
-    values = candidates.features.values(candidates.genes[block]).take(columns, axis=1)
-    values[:, columns < 0] = np.nan
-    return model.assess(values)
 
 
 def _histogram(scores: Scores) -> pl.DataFrame:

@@ -1,17 +1,20 @@
 """The run that all studies share: describe, guard against leaks, train, and score every row."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from genefate.features.table import FeatureTable
+from genefate.features.table import Feature, FeatureTable
 from genefate.genome.check import source_matches
 from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN
+from genefate.genome.sources.expression import EXPRESSION, sample_sheet
 from genefate.learn.output import write_training
 from genefate.learn.recipe import Recipe
-from genefate.learn.task import Task, check_enough
+from genefate.learn.task import LabelFeatures, Task, check_enough
 from genefate.learn.training import Training, cross_validate, train
 from genefate.run.errors import InputError
 from genefate.run.results import Draft
@@ -28,7 +31,8 @@ class Study:
     """A question with its labelled rows, ready to learn from.
 
     The task holds the candidates' `rows` and their features' `columns`. `comparable` marks the
-    candidates that may get a call.
+    candidates that may get a call. `derived` are features made from labels, over the candidates'
+    rows, and `provenance` is what a saved model needs to make them again.
     """
 
     question: Question
@@ -40,6 +44,35 @@ class Study:
     columns: np.ndarray
     comparable: np.ndarray
     coverage: pl.DataFrame
+    derived: tuple[LabelFeatures, ...] = ()
+    provenance: Mapping[str, Any] = field(default_factory=dict)
+
+    def with_derived(self, more: LabelFeatures, **provenance: Any) -> "Study":
+        derived = (*self.derived, more)
+        task = replace(self.task, label_features=OnRows(derived, self.rows))
+        return replace(
+            self, task=task, derived=derived, provenance={**self.provenance, **provenance}
+        )
+
+    def derived_values(self, rows: np.ndarray) -> np.ndarray:
+        """For some of the candidates' rows, from all the labels."""
+        return np.hstack([part.values(rows, self.rows, self.task.labels) for part in self.derived])
+
+
+@dataclass(frozen=True)
+class OnRows:
+    """Features of candidates, for a task that holds only these `rows` of them."""
+
+    parts: Sequence[LabelFeatures]
+    rows: np.ndarray
+
+    @property
+    def features(self) -> list[Feature]:
+        return [feature for part in self.parts for feature in part.features]
+
+    def values(self, rows: np.ndarray, known: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        rows, known = self.rows[rows], self.rows[known]
+        return np.hstack([part.values(rows, known, labels) for part in self.parts])
 
 
 def prepare_study(question: Question, genome: Genome, labels: Labels, jobs: int | None) -> Study:
@@ -89,16 +122,16 @@ def run_study(
     question, genome = study.question, study.genome
     training = train(study.task, recipe=recipe, seed=seed, jobs=jobs)
     ids = question.ids(genome, study.labels.genes)
-    reach = study.candidates.reach(study.rows)
-    provenance = {"study": question.command, "genome": genome.name, "reach": reach}
-    write_training(draft, training, ids, provenance)
+    made = {"derived_features": len(training.model.features) - len(study.columns)}
+    write_training(draft, training, ids, {**origin(study), **made, **study.provenance})
     attention = study.candidates.features.attention[study.columns]
     if attention.any():
         alone = cross_validate(study.task.with_columns(attention), seed=seed, jobs=jobs).metrics
         draft.summary["metrics"]["well_studied_alone"] = {
             name: alone[name] for name in ("auroc", "auroc_interval", "average_precision")
         }
-    scores = score_candidates(study.candidates, training.model, study.columns, jobs)
+    derived = study.derived_values if study.derived else None
+    scores = score_candidates(study.candidates, training.model, study.columns, jobs, derived)
     scores = with_heldout(scores, study.comparable, study.rows, study.labels.values, training)
     write_scores(draft, question, genome, study.candidates, scores, training.model.names)
     draft.write_table("analyses/set_aside", study.labels.set_aside.sort("line"))
@@ -108,8 +141,15 @@ def run_study(
     return training, scores
 
 
+def origin(study: Study) -> dict[str, Any]:
+    """What every study's model records of where it comes from."""
+    reach = study.candidates.reach(study.rows)
+    return {"study": study.question.command, "genome": study.genome.name, "reach": reach}
+
+
 def describe_genome(draft: Draft, genome: Genome) -> None:
-    draft.add_inputs(genome.manifest.files)
+    sheets = [sample_sheet(genome, source) for source in genome.sources(EXPRESSION)]
+    draft.add_inputs([*genome.manifest.files, *sheets])
     draft.write_table("analyses/sources", source_matches(genome))
     draft.summary["genome"] = {
         "name": genome.name,

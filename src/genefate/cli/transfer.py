@@ -1,0 +1,36 @@
+"""The options and closing summary that the studies share for borrowing from another species."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from genefate.cli.common import PATH, say
+from genefate.cli.studies import say_study
+
+if TYPE_CHECKING:
+    from genefate import Results
+
+
+def transfer_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    manifest = click.option(
+        "--from",
+        "from_manifest",
+        type=PATH,
+        metavar="OTHER.toml",
+        help="Another species to borrow from. Labels of your own are then optional.",
+    )
+    labels = click.option("--from-labels", type=PATH, metavar="FILE", help="That species' labels.")
+    return manifest(labels(command))
+
+
+def say_transfer(results: "Results", rows: str, positive: str) -> None:
+    """As `say_study`, for a run that may have borrowed."""
+    from genefate.report.transfer import transfer_summary
+
+    if "transfer" in results.summary:
+        say(*transfer_summary(results, rows, positive))
+    if "metrics" in results.summary:
+        say_study(results, rows, positive)
+    else:
+        say(f"Report: {results.report}", f"Next: genefate query GENE {results.folder}")

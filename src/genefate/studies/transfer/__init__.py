@@ -1,0 +1,1 @@
+"""Borrowing from another species, for genes and for pairs."""
