@@ -86,7 +86,7 @@ def _predictions(data: TableTask, trained: training.Training, jobs: int | None) 
     others = scored_rows(trained.model, data.features.values[~data.labelled], jobs)
     position = np.argsort(np.argsort(~data.labelled, kind="stable"))
     table = data.ids.hstack(pl.concat([known, others], how="diagonal")[position])
-    if data.classes is not None:
+    if data.classes is not None and data.classes.positive + data.classes.negative != ["1", "0"]:
         names = pl.Series("class", [*data.classes.names, None])
         table = table.with_columns(names[data.classes.member % len(names)])
     table = table.select(pl.exclude("reasons"), "reasons")

@@ -1,3 +1,4 @@
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ def _read_changes(_: click.Context, __: click.Parameter, given: tuple[str, ...])
 def _value(text: str) -> Any:
     """As TOML writes it, except that words need no quotes and lists no brackets."""
     try:
-        return tomllib.loads(f"value = {text}")["value"]
+        return tomllib.loads("value = " + re.sub(r"^\.(?=\d)", "0.", text))["value"]
     except tomllib.TOMLDecodeError:
         items = text.strip("[]").split(",")
         return text if items == [text] else [_value(item.strip()) for item in items]

@@ -35,8 +35,7 @@ def influence(
 ) -> Influence:
     effects = effects - effects.mean(0) * (len(effects) > 1)
     known = np.isfinite(values)
-    level = (values > typical.upper).astype(np.float32) - (values < typical.lower)
-    level = np.where(typical.binary, values == 1, level) * known
+    level = typical.level(values).astype(np.float32)
     level -= known * (level.sum(0) / np.maximum(known.sum(0), 1))
     totals = [effects[:, categories == name].sum(1) for name in np.unique(categories)]
     return Influence(np.abs(effects).mean(0), (effects * level).mean(0), np.abs(totals).mean(1))

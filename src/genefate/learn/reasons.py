@@ -19,6 +19,12 @@ class Typical:
     upper: np.ndarray
     binary: np.ndarray
 
+    def level(self, values: np.ndarray, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """1 for high, -1 for low, and 0 for middling or unknown."""
+        lower, upper = self.lower[columns], self.upper[columns]
+        high, low = (values >= upper) & (values > lower), (values <= lower) & (values < upper)
+        return (high.astype(np.int8) - low) * np.isfinite(values)
+
 
 @dataclass(frozen=True)
 class Reasons:
@@ -76,7 +82,7 @@ def main_reasons(
         support[rows, best] = 0
     sizes[np.abs(sizes) < 0.1 * np.abs(sizes).max(1, keepdims=True)] = 0
     shown = values[rows[:, None], columns]
-    levels = 1 + (shown > typical.upper[columns]).astype(np.int8) - (shown < typical.lower[columns])
+    levels = 1 + typical.level(shown, columns)
     levels = np.where(typical.binary[columns] & np.isin(shown, (0, 1)), 3 + (shown == 1), levels)
     levels = np.where(np.isfinite(shown), levels, 5).astype(np.int8)
     return Reasons(columns, sizes * side, shown, levels)

@@ -66,7 +66,7 @@ def _learning_curve(table: pl.DataFrame, metric: str) -> Chart:
         for (learner,), own in means.group_by("learner", maintain_order=True):
             axes.plot(100 * own["share"], own[metric], "o-", label=learner, markersize=3)
         axes.set(xlabel="Labelled rows trained on (%)", ylabel=_METRIC_NAMES[metric])
-        axes.legend()
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
 
     caption = "Scored on the remaining rows. A curve that still rises says more labels would help."
     return chart("Learning curve", caption, draw)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.special import expit, logit
+from sklearn import config_context
 from sklearn.linear_model import ElasticNet
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
@@ -20,7 +21,9 @@ def linear_svm(sample: Sample, *, cost: float = 1.0) -> Linear:
         solver = LinearSVR(C=cost, dual=False, loss="squared_epsilon_insensitive", tol=1e-3)
     else:
         solver = LinearSVC(C=cost, dual=False, tol=1e-3)
-    solver.fit(sample.rows, sample.labels)
+    # A protocol makes thousands of small fits, whose checks would outlast the solving.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        solver.fit(sample.rows, sample.labels.astype(np.float64 if sample.regression else np.int8))
     return Linear(solver.coef_.ravel(), float(solver.intercept_[0]))
 
 
