@@ -130,6 +130,12 @@ def test_lists_of_test_rows_features_and_categories(run, frame, write):
         run(frame, features=write("features.txt", "family size\nKa\n"))
 
 
+def test_column_order_and_a_column_of_row_numbers_change_nothing(run, frame):
+    expected = run(frame).predictions
+    moved = frame.select(pl.int_range(100).alias(""), pl.exclude("gene"), "gene")
+    assert run(moved).predictions.equals(expected)
+
+
 def test_pairs_that_share_a_gene_share_a_fold(run, frame):
     hubs = pl.format("hub{}", pl.col("group") // 3).alias("gene_a")
     heldout = run(frame.select(hubs, pl.col("gene").alias("gene_b"), "Class", "family size")).table(

@@ -11,6 +11,7 @@ from genefate import InputError
 from genefate.features.table import Feature
 from genefate.learn.calibration import best_f1_threshold, fit_calibration
 from genefate.learn.folds import grouped_folds
+from genefate.learn.reasons import Typical, main_reasons, topic_numbers
 from genefate.learn.recipe import Recipe
 from genefate.learn.training import cross_validate, train
 
@@ -92,6 +93,27 @@ def test_reasons_name_the_features_that_moved_the_score(trained):
     said = trained.model.reasons(rows)
     assert said[0].startswith("For: x0 is high (3)")
     assert said[1].startswith("Against: x1 is high (2)")
+
+
+def test_reasons_name_a_topic_once_and_by_a_known_value():
+    features = [Feature(name, topic=name[0]) for name in ("a1", "b1", "a2", "c1", "d1", "b2")]
+    effects = np.float32([[0.5, 0.8, 0.4, 0.6, -0.3, -0.1]])
+    values = np.float32([[np.nan, 2, -2, np.nan, np.nan, 0]])
+    typical = Typical(np.full(6, -1), np.full(6, 1), np.zeros(6, bool))
+    reasons = main_reasons(effects, values, np.array([True]), typical, topic_numbers(features))
+    assert reasons.text([feature.name for feature in features]) == [
+        "For: a2 is low (-2); b1 is high (2); c1 is unknown"
+    ]
+
+
+def test_a_borrowed_score_is_not_drowned_by_noise(simulate):
+    task = simulate(rows=60, features=200, shift=2.5)
+    features = [Feature("x0", "borrowed score"), *task.features.features[3:]]
+    table = replace(task.features.columns(np.r_[0, 3:200]), features=features)
+    members = train(replace(task, features=table), recipe=Recipe(folds=2, repeats=1)).analyses[
+        "members"
+    ]
+    assert members.sort("weight")["member"][-1] == "borrowed score"
 
 
 def test_rows_unlike_the_labelled_ones_are_not_familiar(trained, simulate):

@@ -85,7 +85,8 @@ def read_quantity(table: Table, column: int) -> np.ndarray:
 
 
 def _keys(names: pl.Series) -> pl.Series:
-    return names.str.strip_chars().str.to_lowercase().str.replace(r"^\+?(-?\d+)([.,]0+)?$", "$1")
+    plain = names.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    return plain.str.replace(r"^\+?(-?\d+)([.,]0+)?$", "$1")
 
 
 def _by_count(keys: pl.Series) -> list[tuple[str, int]]:

@@ -14,7 +14,7 @@ from genefate.learn.fitting import Fit, Fitter
 from genefate.learn.fold_data import heldout_values, training_sample
 from genefate.learn.folds import Split
 from genefate.learn.model import Scorer
-from genefate.learn.reasons import Reasons, main_reasons
+from genefate.learn.reasons import Reasons, main_reasons, topic_numbers
 from genefate.learn.recipe import Recipe
 from genefate.learn.task import Task
 from genefate.run.parallel import core_count, parallel_map
@@ -73,7 +73,8 @@ def explain_split(task: Task, recipes: Sequence[Recipe], seed: int, split: Split
             influences.append(importance.influence(effects, values, typical, fitter.raw.categories))
         if number == 0:
             main = fitted
-            reasons = main_reasons(effects, values, scores >= fitted.scorer.threshold, typical)
+            calls, topics = scores >= fitted.scorer.threshold, topic_numbers(task.all_features)
+            reasons = main_reasons(effects, values, calls, typical, topics)
     best, alone = screening.best_single_feature(fitter.raw, values)
     single, final = replace(scored[0], scores=alone), None if split.repeat else main
     return Explained(scored, influences, reasons, best, single, main.shares, final)

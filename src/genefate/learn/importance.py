@@ -33,12 +33,17 @@ def typical_values(values: np.ndarray) -> Typical:
 def influence(
     effects: np.ndarray, values: np.ndarray, typical: Typical, categories: np.ndarray
 ) -> Influence:
-    effects = effects - effects.mean(0) * (len(effects) > 1)
-    known = np.isfinite(values)
-    level = typical.level(values).astype(np.float32)
-    level -= known * (level.sum(0) / np.maximum(known.sum(0), 1))
-    totals = [effects[:, categories == name].sum(1) for name in np.unique(categories)]
-    return Influence(np.abs(effects).mean(0), (effects * level).mean(0), np.abs(totals).mean(1))
+    names, category = np.unique(categories, return_inverse=True)
+    size, trend = np.empty((2, values.shape[1]))
+    totals = np.zeros((len(values), len(names)))
+    for block in column_blocks(values):
+        moved = effects[:, block] - effects[:, block].mean(0) * (len(effects) > 1)
+        known, level = np.isfinite(values[:, block]), typical.level(values[:, block], block)
+        offset = known * (level - level.sum(0) / np.maximum(known.sum(0), 1))
+        size[block], trend[block] = np.abs(moved).mean(0), (moved * offset).mean(0)
+        for number in np.unique(category[block]):
+            totals[:, number] += moved.sum(1, where=category[block] == number)
+    return Influence(size, trend, np.abs(totals).mean(0))
 
 
 def shares(folds: Sequence[Influence]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A trained model: raw feature values in; scores, calls and reasons out."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from genefate.learn import model_file
 from genefate.learn.familiarity import Familiarity
 from genefate.learn.predictors import Predictor
 from genefate.learn.preparation import Preparation
-from genefate.learn.reasons import Reasons, Typical, main_reasons
+from genefate.learn.reasons import Reasons, Typical, main_reasons, topic_numbers
 from genefate.learn.stored import PARTS, stored
 from genefate.run.errors import AnyPath
 from genefate.run.parallel import blocks
@@ -98,6 +99,10 @@ class Model:
         """Positions of the features that scores depend on. The others may be left unknown."""
         return np.unique(self.scorer.preparation.sources)
 
+    @cached_property
+    def _topics(self) -> np.ndarray:
+        return topic_numbers(self.features)
+
     def score(self, values: np.ndarray) -> np.ndarray:
         """The calibrated chance that each row is positive, or its predicted value."""
         return self.scorer.score(values)
@@ -112,12 +117,17 @@ class Model:
     def assess(self, values: np.ndarray) -> Assessment:
         """Scores, calls, familiarity and compact reasons in one pass."""
         nothing = np.empty((0, len(self.features)), np.float32)
-        scores, reasons = [np.empty(0)], [main_reasons(nothing, nothing, np.empty(0), self.typical)]
+        scores, reasons = (
+            [np.empty(0)],
+            [main_reasons(nothing, nothing, np.empty(0), self.typical, self._topics)],
+        )
         for block in self.scorer.row_blocks(values):
             rows = np.asarray(values[block], np.float32)
             score, effects = self.scorer.explain(rows)
             scores.append(score)
-            reasons.append(main_reasons(effects, rows, score >= self.threshold, self.typical))
+            reasons.append(
+                main_reasons(effects, rows, score >= self.threshold, self.typical, self._topics)
+            )
         joined = np.concatenate(scores)
         calls = joined >= self.threshold
         return Assessment(joined, calls, self.familiar(values), Reasons.join(reasons))

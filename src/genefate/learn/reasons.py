@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genefate.features.table import Feature
 from genefate.learn.stored import stored
 
 _LEADING = 3
@@ -66,26 +67,56 @@ class Reasons:
         return lines
 
 
+def topic_numbers(features: Sequence[Feature]) -> np.ndarray:
+    """Each feature's topic, numbered from 0 in order of first appearance."""
+    numbers: dict[str | int, int] = {}
+    keys = (feature.topic or at for at, feature in enumerate(features))
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
+
+
 def main_reasons(
-    effects: np.ndarray, values: np.ndarray, positive: np.ndarray, typical: Typical
+    effects: np.ndarray,
+    values: np.ndarray,
+    positive: np.ndarray,
+    typical: Typical,
+    topics: np.ndarray,
 ) -> Reasons:
+    """The topics that move each score most, each named by its strongest feature."""
     side = np.where(positive, 1, -1).astype(np.float32)[:, None]
-    support = effects * side
-    rows = np.arange(len(effects))
-    columns = np.empty((len(effects), _LEADING + 1), np.int32)
-    sizes = np.empty(columns.shape, np.float32)
-    columns[:, -1] = support.argmin(1)
-    sizes[:, -1] = np.minimum(support[rows, columns[:, -1]], 0)
-    for place in range(_LEADING):
-        columns[:, place] = best = support.argmax(1)
-        sizes[:, place] = np.maximum(support[rows, best], 0)
-        support[rows, best] = 0
+    support, rows = effects * side, np.arange(len(effects))
+    if topics[-1] == len(topics) - 1:
+        columns, sizes = _extremes(support)
+    else:
+        order = np.argsort(topics, kind="stable")
+        starts = np.flatnonzero(np.diff(topics[order], prepend=-1))
+        columns, sizes = _extremes(np.add.reduceat(support.take(order, 1), starts, axis=1))
+        # A known value says more than a gap, however much the gap weighs.
+        support *= np.where(np.isfinite(values), np.float32(1), np.float32(1e-6))
+        for place in range(_LEADING + 1):
+            own = support * (topics == columns[:, place, None])
+            columns[:, place] = own.argmax(1) if place < _LEADING else own.argmin(1)
     sizes[np.abs(sizes) < 0.1 * np.abs(sizes).max(1, keepdims=True)] = 0
     shown = values[rows[:, None], columns]
     levels = 1 + typical.level(shown, columns)
     levels = np.where(typical.binary[columns] & np.isin(shown, (0, 1)), 3 + (shown == 1), levels)
     levels = np.where(np.isfinite(shown), levels, 5).astype(np.int8)
+    gaps = ~np.isfinite(shown) & (sizes != 0)
+    sizes[gaps & (np.cumsum(gaps, axis=1) > 1)] = 0
     return Reasons(columns, sizes * side, shown, levels)
+
+
+def _extremes(support: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each row's three highest values and its lowest are, and those values. Overwrites."""
+    rows = np.arange(len(support))
+    places = np.empty((len(support), _LEADING + 1), np.int32)
+    sizes = np.empty(places.shape, np.float32)
+    places[:, -1] = support.argmin(1)
+    sizes[:, -1] = np.minimum(support[rows, places[:, -1]], 0)
+    for place in range(_LEADING):
+        places[:, place] = best = support.argmax(1)
+        sizes[:, place] = np.maximum(support[rows, best], 0)
+        support[rows, best] = 0
+    return places, sizes
 
 
 def _phrase(name: str, value: float, level: str) -> str:

@@ -43,10 +43,11 @@ def read_table_task(
 ) -> TableTask:
     table = read_table(path, expected=[label] if label else _LABEL_HEADINGS, header=True)
     column = _label_column(table, label, regression)
-    ids = tables.read_ids(table)
-    if column < ids.width:
+    id_columns = tables.id_columns(table)
+    if column in id_columns:
         problem = f"the table starts with {table.names[column]!r}, not with the rows' ids"
         raise table.error(problem, "Put a column of ids first")
+    ids = tables.read_ids(table)
     if regression and (positive or negative):
         raise InputError("a regression has no classes", "Leave out --positive and --negative")
     classes = None if regression else read_classes(table, column, positive, negative)
@@ -68,7 +69,9 @@ def read_table_task(
             f"{classes.positive[0]!r} was taken as the positive class, as the rarer of the two. "
             "Choose with --positive."
         )
-    others = {*range(ids.width), column, *design_columns(table)}
+    # A column with no heading before the ids is a margin, or the row numbers that pandas and R add.
+    margin = [at for at in range(id_columns[0]) if not table.names[at]]
+    others = {*margin, *id_columns, column, *design_columns(table)}
     columns = [at for at in range(len(table.names)) if at not in others]
     values = tables.read_features(table, ids, columns, features, categories)
     is_test = (

@@ -15,30 +15,32 @@ from genefate.formats.tabular import SPREADSHEET_SUFFIXES, read_table
 from genefate.formats.text import read_text
 from genefate.run.errors import AnyPath, InputError, some
 
-_PAIR_HEADINGS = ["genea", "geneb"]
-_RESULT_COLUMNS = {
-    "",
-    "score",
-    "call",
-    "label",
-    "class",
-    "reasons",
-    "repeat",
-    "fold",
-    "familiar",
-    "intraining",
-}
-_LIST_HEADINGS = {"id", "ids", "gene", "genes", "row", "rows", "name", "feature", "features", "x"}
+_ID_HEADINGS = ("id", "gene", "gene id")
+# Ids under one of these headings would clash with a column of the results.
+_TAKEN_HEADINGS = ("", "score", "call", "label", "class", "reasons", "repeat", "fold", "familiar")
+_LIST_HEADINGS = {"id", "ids", "gene", "genes", "geneid", "row", "name", "feature", "features", "x"}
+
+
+def id_columns(table: Table) -> list[int]:
+    """`gene_a` and `gene_b`, or else the first column headed as ids are, or else the first."""
+    keys = [name_key(name) for name in table.names]
+    if "genea" in keys and "geneb" in keys:
+        return [keys.index("genea"), keys.index("geneb")]
+    headed = [at for at, key in enumerate(keys) if key in map(name_key, _ID_HEADINGS)]
+    # Spreadsheets can start with empty columns.
+    filled = (at for at, key in enumerate(keys) if key or (table.text(at) != "").any())
+    return headed[:1] or [next(filled)]
 
 
 def read_ids(table: Table) -> pl.DataFrame:
-    """The first column, or `gene_a` and `gene_b` if the table starts with those. No row repeats."""
-    is_pairs = [name_key(name) for name in table.names[:2]] == _PAIR_HEADINGS
-    first = "id" if name_key(table.names[0]) in _RESULT_COLUMNS else table.names[0]
-    names = ["gene_a", "gene_b"] if is_pairs else [first]
-    ids = pl.DataFrame({name: table.text(at) for at, name in enumerate(names)})
+    """The id columns, under the names that results give them. No row repeats."""
+    columns = id_columns(table)
+    heading = table.names[columns[0]]
+    single = "id" if name_key(heading) in _TAKEN_HEADINGS else heading
+    names = ["gene_a", "gene_b"] if len(columns) == 2 else [single]
+    ids = pl.DataFrame({name: table.text(at) for at, name in zip(columns, names, strict=True)})
     if (row := first_true((ids.to_numpy() == "").any(1))) is not None:
-        raise table.error("the row has no id", "Give each row an id in the first column", row)
+        raise table.error("the row has no id", "Give each row one, or remove the row", row)
     keys = pl.select(pl.concat_list(ids.get_columns()).list.sort().list.join(" and ")).to_series()
     if (row := first_true(~keys.is_first_distinct())) is not None:
         earlier = table.lines[first_true(keys == keys[row])]
@@ -77,7 +79,13 @@ def read_features(
         raise table.error(f"several columns are headed {some(twice)}", "Rename all but one of each")
     kinds = ["all"] * len(names) if categories is None else _read_categories(categories, names)
     features = [Feature(name, kind) for name, kind in zip(names, kinds, strict=True)]
-    return FeatureTable(row_names(ids), table.numbers(columns), features)
+    try:
+        return FeatureTable(row_names(ids), table.numbers(columns), features)
+    except InputError as error:
+        if "not a number" not in error.problem:
+            raise
+        remedy = f"{error.remedy}; remove a column of text, or list the others with --features"
+        raise InputError(error.problem, remedy, path=error.path, line=error.line) from error
 
 
 def model_values(table: Table, names: Sequence[str], needed: np.ndarray) -> np.ndarray:

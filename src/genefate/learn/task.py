@@ -14,6 +14,10 @@ from genefate.run.errors import InputError
 FEWEST_ROWS = 20
 FEWEST_PER_CLASS = 5
 FEWEST_GROUPS = 5
+MOST_GIVEN_FOLDS = 1000
+
+# A category whose name starts so holds another model's score, which the default weighs on its own.
+BORROWED = "borrowed"
 
 
 class LabelFeatures(Protocol):
@@ -121,9 +125,12 @@ def read_groups_and_folds(table: Table) -> tuple[np.ndarray | None, np.ndarray |
             row := first_true(~(np.abs(repeat) < 2**31) | (repeat != np.round(repeat)))
         ) is not None:
             problem = f"{name} is {table.text(column)[row] or 'empty'}, not a whole number"
-            raise table.error(problem, "Give every labelled row a fold, or drop the column", row)
+            raise table.error(problem, "Give every labelled row a fold, or rename the column", row)
         if len(repeat) and np.ptp(repeat) == 0:
             raise table.error(f"{name} puts every row in one fold", "Use two folds or more")
+    if (count := sum(len(np.unique(repeat)) for repeat in folds)) > MOST_GIVEN_FOLDS:
+        problem = f"the fold columns make {count:,} folds"
+        raise table.error(problem, f"Use at most {MOST_GIVEN_FOLDS:,}: 5 or 10 a repeat are usual")
     return groups, folds.astype(np.int64)
 
 
@@ -131,5 +138,5 @@ def _fold_columns(table: Table) -> list[int]:
     matches = (
         (re.fullmatch(r"fold(\d*)", name_key(name)), at) for at, name in enumerate(table.names)
     )
-    numbered = sorted((int(match[1]), at) for match, at in matches if match and match[1])
+    numbered = sorted((int(match[1] or 0), at) for match, at in matches if match)
     return [at for _, at in numbered]

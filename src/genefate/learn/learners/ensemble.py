@@ -1,5 +1,6 @@
 """The default learner."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +11,7 @@ from genefate.learn.learners.sample import Sample
 from genefate.learn.learners.stack import Member, Stack, stack
 from genefate.learn.learners.trees import extra_trees, gradient_boosting
 from genefate.learn.predictors import Linear, OnColumns, Predictor
+from genefate.learn.task import BORROWED
 
 _MOST_CATEGORIES = 12
 
@@ -35,9 +37,15 @@ def ensemble(sample: Sample) -> Stack:
         ),
     ]
     names, sizes = np.unique(sample.categories, return_counts=True)
-    names = names[np.argsort(-sizes, kind="stable")[:_MOST_CATEGORIES]]
-    for name in names if len(names) > 1 else ():
-        members.append(Member(f"kernel of {name}", partial(_of_category, name), 1.5 / len(names)))
+    by_size = names[np.argsort(-sizes, kind="stable")].tolist()
+    own = [name for name in by_size if not name.startswith(BORROWED)][:_MOST_CATEGORIES]
+    kernel = partial(kernel_ridge, centres=400)
+    for name in own if len(own) > 1 else ():
+        members.append(
+            Member(f"kernel of {name}", partial(_of_category, kernel, name), 1.5 / len(own))
+        )
+    for name in (name for name in by_size if name.startswith(BORROWED)):
+        members.append(Member(name, partial(_of_category, ridge, name), 3.0))
     # Weights learned from a few hundred rows are mostly noise.
     return stack(sample, members, firmness=20 + 8000 / len(sample))
 
@@ -50,6 +58,6 @@ def _focused_linear(sample: Sample) -> Linear:
     return Linear(fitted.coefficients * scales, fitted.intercept)
 
 
-def _of_category(name: str, sample: Sample) -> Predictor:
+def _of_category(learner: Callable[[Sample], Predictor], name: str, sample: Sample) -> Predictor:
     columns = np.flatnonzero(sample.categories == name)
-    return OnColumns(columns, kernel_ridge(sample.on_columns(columns), centres=400))
+    return OnColumns(columns, learner(sample.on_columns(columns)))
