@@ -84,8 +84,7 @@ def compare(
     return {"identity": identity, "similarity": np.clip(score / np.sqrt(own[a] * own[b]), 0, 1)}
 
 
-@intrinsic
-def _fill_cells(_, matrix, here, above, profile, scores, gaps, left):  # type: ignore[no-untyped-def]
+def _define_fill(_, matrix, here, above, profile, scores, gaps, left):  # type: ignore[no-untyped-def]
     """Fill `_LANES` cells from `matrix[here]` on, given the row's maximum so far, and return that.
 
     The compiler cannot vectorise a running maximum by itself. These operations are LLVM's own, so
@@ -127,6 +126,9 @@ def _fill_cells(_, matrix, here, above, profile, scores, gaps, left):  # type: i
         return larger(last, values[6])
 
     return signature, emit
+
+
+_fill_cells: Any = intrinsic(_define_fill)
 
 
 @njit(cache=True, nogil=True)

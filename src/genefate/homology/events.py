@@ -1,22 +1,27 @@
 """Telling whole-genome duplications apart by the Ks of their blocks."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from genefate.homology.pairs import PAIR, lower_first
 
 _FEWEST_RATES = 3
-_LOWEST_KS, _HIGHEST_KS = 0.02, 5.0
+_LOWEST_KS, _NEAR_SATURATION, _HIGHEST_KS = 0.02, 2.0, 5.0
 _BANDWIDTH = 0.1  # of the natural logarithm of Ks
-# A peak has this share of all anchors, and the valley beside it falls to this share of its height.
-_LEAST_SHARE, _DEEP_VALLEY = 0.03, 0.75
+_DEEP_VALLEY = 0.75  # of the lower peak beside it
+# Less than this is a segmental duplication, not one of the whole genome.
+_LEAST_SHARE, _FEWEST_BLOCKS = 0.05, 3
 
 
-def dated_blocks(anchors: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+def dated_blocks(
+    anchors: pl.DataFrame, pairs: pl.DataFrame, borders: Sequence[float] = ()
+) -> pl.DataFrame:
     """`block, ks, saturated, event`. Events count from 1, the youngest first.
 
-    A block's Ks is the median over its pairs, the saturated ones too. Blocks that are saturated
-    even so make up the last event.
+    A block's Ks is the median over its pairs, the saturated ones too. Events are the peaks of
+    those medians, unless `borders` gives the Ks between them.
     """
     blocks = (
         lower_first(anchors)
@@ -26,17 +31,28 @@ def dated_blocks(anchors: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
         .filter(pl.col("rates") >= _FEWEST_RATES)
         .sort("block")
     )
-    ks = blocks["ks"].to_numpy()
-    saturated = ks > _HIGHEST_KS
-    logs = np.log(np.maximum(ks, _LOWEST_KS))
-    borders = _valleys(logs[~saturated], blocks["rates"].to_numpy()[~saturated])
-    events = np.where(saturated, len(borders) + 1, np.searchsorted(borders, logs))
+    ks, weights = blocks["ks"].to_numpy(), blocks["rates"].to_numpy()
+    events = np.searchsorted(borders, ks) + 1 if borders else _peaks(ks, weights)
     return blocks.select(
         "block",
-        ks=pl.when(pl.lit(~saturated)).then("ks"),
-        saturated=saturated,
-        event=pl.Series(events).rank("dense").cast(pl.Int64),
+        ks=pl.when(pl.col("ks") <= _HIGHEST_KS).then("ks"),
+        saturated=pl.col("ks") > _HIGHEST_KS,
+        event=pl.Series(events, dtype=pl.Int64).replace(0, None),
     )
+
+
+def _peaks(ks: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each block's peak, or 0 if it is in none."""
+    logs, finite = np.log(np.maximum(ks, _LOWEST_KS)), ks <= _HIGHEST_KS
+    borders = _valleys(logs[finite], weights[finite])
+    peak = np.searchsorted(borders, logs)
+    # Saturated blocks are an event of their own, unless the last peak is close to saturation too.
+    oldest = ks[finite & (peak == len(borders))]
+    if not len(oldest) or np.median(oldest) < _NEAR_SATURATION:
+        peak[~finite] += 1
+    is_event = np.bincount(peak, weights) >= _LEAST_SHARE * weights.sum()
+    is_event &= np.bincount(peak) >= _FEWEST_BLOCKS
+    return (np.cumsum(is_event) * is_event)[peak]
 
 
 def _valleys(logs: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -53,11 +69,7 @@ def _valleys(logs: np.ndarray, weights: np.ndarray) -> np.ndarray:
             density[dip] / min(left.max(), right.max())
             for dip, left, right in zip(dips, parts, parts[1:], strict=False)
         ]
-        shares = np.array([part.sum() for part in parts]) / density.sum()
-        if max(depths) > _DEEP_VALLEY:
-            dips.pop(int(np.argmax(depths)))
-        elif shares[smallest := int(shares.argmin())] < _LEAST_SHARE:
-            dips.remove(max(dips[max(smallest - 1, 0) : smallest + 1], key=density.__getitem__))
-        else:
+        if max(depths) <= _DEEP_VALLEY:
             break
+        dips.pop(int(np.argmax(depths)))
     return grid[dips]

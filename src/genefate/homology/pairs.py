@@ -28,13 +28,5 @@ def ranked(pairs: pl.DataFrame, order: Sequence[pl.Expr] = CLOSEST_FIRST) -> pl.
     return pairs.with_columns(rank_a=places[: len(pairs)], rank_b=places[len(pairs) :])
 
 
-def nearest(
-    pairs: pl.DataFrame, count: int, order: Sequence[pl.Expr] = CLOSEST_FIRST
-) -> pl.DataFrame:
-    """The pairs in which either gene is among the other's `count` closest."""
-    close = pl.min_horizontal("rank_a", "rank_b") < count
-    return ranked(pairs, order).filter(close).select(pairs.columns)
-
-
 def pair_numbers(pairs: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return pairs["a"].to_numpy(), pairs["b"].to_numpy()

@@ -8,6 +8,7 @@ import polars as pl
 from genefate.formats.dupgen import MODES
 from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN
+from genefate.genome.roles import Role
 from genefate.genome.sources.collinearity import COLLINEARITY
 from genefate.genome.sources.duplicates import DUPLICATES
 from genefate.genome.sources.families import FAMILIES
@@ -45,7 +46,7 @@ class Paralogs:
 
 
 def has_paralog_evidence(genome: Genome) -> bool:
-    roles = (HITS, FAMILIES, ORTHOGROUPS, COLLINEARITY, DUPLICATES)
+    roles: list[Role] = [HITS, FAMILIES, ORTHOGROUPS, COLLINEARITY, DUPLICATES]
     return any(map(genome.sources, roles)) or any(genome.proteins)
 
 
@@ -87,7 +88,7 @@ def _find(genome: Genome, jobs: int | None) -> Paralogs:
     mode = duplication_modes(pairs, order, _ancestral_genes(genome, outgroups, collinear))
     pairs = pairs.with_columns(mode=mode).hstack(measures.rates(genome, pairs, jobs))
     pairs = _with_given(pairs, given)
-    blocks = dated_blocks(anchors, pairs)
+    blocks = dated_blocks(anchors, pairs, settings.event_borders)
     pairs = pairs.join(blocks.select("block", "event"), "block", "left", maintain_order="left")
     pairs = _joined(pairs, own_rates(genome, pairs, outgroups, jobs))
     return Paralogs(family, names, pairs.drop("rough_ks"), anchors, blocks)

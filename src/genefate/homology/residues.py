@@ -57,3 +57,8 @@ def by_length(sequences: Packed, a: np.ndarray, b: np.ndarray, wanted: np.ndarra
     """The rows of the wanted pairs, short ones first, so that few batches need wide scores."""
     rows, lengths = np.flatnonzero(wanted), sequences.lengths
     return rows[np.argsort(np.minimum(lengths[a[rows]], lengths[b[rows]]), kind="stable")]
+
+
+def as_letters(proteins: Packed) -> list[bytes]:
+    letters = ALPHABET.encode().ljust(256)
+    return [proteins[number].tobytes().translate(letters) for number in range(len(proteins))]

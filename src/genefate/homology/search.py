@@ -8,8 +8,8 @@ import pyopal
 from scipy import sparse
 
 from genefate.homology.composition import mask_low_complexity, score_scales
-from genefate.homology.pairs import PAIR, both_ways, nearest, pair_numbers
-from genefate.homology.residues import ALPHABET, Packed, pack_proteins
+from genefate.homology.pairs import PAIR, both_ways, pair_numbers, ranked
+from genefate.homology.residues import Packed, as_letters, pack_proteins
 from genefate.homology.seeds import SHAPES, likely_pairs
 from genefate.run.parallel import blocks, parallel_map
 
@@ -22,7 +22,6 @@ _CHANCE_ALIGNMENT_LENGTH = 100
 _USUAL_SCALE, _BIAS_PENALTY = 0.92, 2.5
 _VOTERS, _LEAST_VOTES = 6, 0.5
 _QUERIES_PER_TASK = 100
-_LETTERS = bytes.maketrans(bytes(range(len(ALPHABET))), ALPHABET.encode())
 
 
 def search_within(proteins: Sequence[str], evalue: float, *, jobs: int | None) -> pl.DataFrame:
@@ -40,16 +39,18 @@ def search_between(
     evalue: float,
     *,
     best: int,
+    only_second: bool = False,
     shapes: tuple[str, ...] = SHAPES[:3],
     jobs: int | None,
 ) -> pl.DataFrame:
     """`a` in `first`, `b` in `second` and `evalue`, for about the `best` hits of each protein.
 
-    Where one stretch without gaps reaches `evalue`, it is not improved on.
+    `only_second` leaves out those of `first`. An E-value that is reached without gaps stands.
     """
     scorer = _Scorer([*first, *second], sum(map(len, first)), evalue, jobs)
     seeded = likely_pairs(scorer.masked, shapes, split=len(first), jobs=jobs)
-    seeded = nearest(seeded, best, [-pl.col("score")])
+    rank = pl.col("rank_b") if only_second else pl.min_horizontal("rank_a", "rank_b")
+    seeded = ranked(seeded, [-pl.col("score")]).filter(rank < best)
     sure = scorer.significant(seeded, seeded["score"].to_numpy())
     hits = pl.concat([sure, scorer.hits(seeded.join(sure, PAIR, "anti"))])
     return hits.with_columns(pl.col("b") - len(first)).sort(PAIR)
@@ -76,7 +77,7 @@ class _Scorer:
         self, proteins: Sequence[str], searched: int, evalue: float, jobs: int | None
     ) -> None:
         self.masked: Packed = mask_low_complexity(pack_proteins(proteins))
-        self.texts = [self.masked[n].tobytes().translate(_LETTERS) for n in range(len(proteins))]
+        self.texts = as_letters(self.masked)
         self.database = pyopal.Database(self.texts)
         self.searched, self.evalue, self.jobs = searched, evalue, jobs
 

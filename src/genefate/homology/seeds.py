@@ -81,12 +81,14 @@ def _sorted_seeds(groups: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, 
     return ordered.astype(np.int32), np.cumsum(np.bincount(keys))
 
 
-@intrinsic
-def _count_bits(_, word):  # type: ignore[no-untyped-def]
+def _define_count(_: Any, word: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         return builder.ctpop(values[0])
 
     return word(word), emit
+
+
+_count_bits: Any = intrinsic(_define_count)
 
 
 @njit(cache=True, nogil=True)

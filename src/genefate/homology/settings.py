@@ -1,5 +1,6 @@
 """The manifest's `[homology]` table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 from genefate.genome.genome import Genome
@@ -19,6 +20,7 @@ class Settings:
     clustering: str = "average_linkage"
     kaks: str = "yn00"
     outgroup: str | None = None
+    event_borders: Sequence[float] = ()
 
 
 def homology_settings(genome: Genome) -> Settings:
@@ -31,8 +33,15 @@ def homology_settings(genome: Genome) -> Settings:
                 f"{key!r} is not a key of [homology]", f"Choose from {', '.join(keys)}", key
             )
         if key == "evalue":
-            if type(value) not in (int, float) or not 0 < value <= 1:
+            if not _is_positive(value) or value > 1:
                 raise error(f"evalue is {value!r}", "Give a number above 0 and up to 1", key)
+            continue
+        if key == "event_borders":
+            if not isinstance(value, list) or not all(map(_is_positive, value)):
+                raise error(
+                    f"{key} is {value!r}", "Give a list of Ks values, as in [1.7, 3.3]", key
+                )
+            given[key] = sorted(value)
             continue
         spellings = {_spelling(choice): choice for choice in choices[key]}
         if _spelling(value) not in spellings:
@@ -42,6 +51,10 @@ def homology_settings(genome: Genome) -> Settings:
     if given.get("clustering") == "single_linkage":
         given.setdefault("evalue", _CHEN_EVALUE)
     return Settings(**given)
+
+
+def _is_positive(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and value > 0
 
 
 def _spelling(word: object) -> str:

@@ -69,7 +69,7 @@ def _yang_nielsen(sums: np.ndarray, usage: np.ndarray, code: int) -> np.ndarray:
     rates = []
     for kind, counts in enumerate(sums[:, _DIFFERENCES].T.reshape(2, 2, -1)):
         shares, bases = counts / sites[kind], compositions[kind]
-        distance, _ = _f84(*shares, bases)
+        distance, _ = _f84(shares[0], shares[1], bases)
         ceiling = 1 - np.sum(bases**2, axis=0)
         rates.append(_with_verdict(distance, shares.sum(axis=0), sites[kind], ceiling))
     return np.stack(rates, axis=1)

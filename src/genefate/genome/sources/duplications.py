@@ -18,8 +18,8 @@ _LEAST_SUPPORT = 0.5  # OrthoFinder's own bar for a well-supported duplication
 _NAMES_TRIED = 500
 
 
-def _read(genome: "Genome", source: Source) -> tuple[str, pl.DataFrame]:
-    """This genome's species, and `gene, node` for each gene's latest duplication."""
+def _read(genome: "Genome", source: Source) -> pl.DataFrame:
+    """`gene, node` for each gene's latest duplication."""
     table = source_table(source, DUPLICATION_HEADINGS)
     if not is_duplications(table):
         remedy = "Give Duplications.tsv, from the folder Gene_Duplication_Events"
@@ -38,7 +38,7 @@ def _read(genome: "Genome", source: Source) -> tuple[str, pl.DataFrame]:
     # Isoforms of one gene are no duplicates.
     own = own.filter((pl.col("gene").n_unique() > 1).over("duplication"))
     own = own.filter((pl.col("side").n_unique() == 2).over("duplication"))
-    return species, own.sort("size", "node").unique("gene", keep="first").select("gene", "node")
+    return own.sort("size", "node").unique("gene", keep="first").select("gene", "node")
 
 
 def _own(members: pl.DataFrame, species: str) -> pl.DataFrame:
