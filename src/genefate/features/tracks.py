@@ -1,4 +1,4 @@
-"""How much of each gene lies under each kind of interval, such as a chromatin state."""
+"""How much of each gene lies under each kind of interval, and how many of them it meets."""
 
 from collections.abc import Iterator
 
@@ -12,15 +12,34 @@ from genefate.genome.sources.intervals import INTERVALS
 
 
 def track_cover(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
+    for feature, intervals, starts, ends in _kinds(genome, "share under"):
+        cover = _bases_up_to(intervals, ends) - _bases_up_to(intervals, starts - 1)
+        yield Measure(feature, cover / (ends - starts + 1))
+
+
+def track_counts(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
+    for feature, intervals, starts, ends in _kinds(genome, "overlaps with"):
+        yield Measure(feature, overlap_counts(intervals, starts, ends))
+
+
+def overlap_counts(intervals: pl.DataFrame, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """How many intervals share a base with each stretch; NaN for one without a position."""
+    begun = np.searchsorted(intervals["start"].sort().to_numpy(), ends, side="right")
+    return begun - np.searchsorted(intervals["end"].sort().to_numpy(), starts) + 0 * starts
+
+
+def _kinds(
+    genome: Genome, measure: str
+) -> Iterator[tuple[Feature, pl.DataFrame, np.ndarray, np.ndarray]]:
+    """Each kind's feature and sorted intervals, with the genes' starts and ends."""
     for source, rows in genome.load(INTERVALS).items():
         assert genome.positions is not None
         genes, rows = on_one_line(genome.positions, rows)
         starts, ends = genes["start"].to_numpy(), genes["end"].to_numpy()
+        category = source.options.get("category", "epigenetic")
         for (kind,), intervals in rows.sort("kind", "start").group_by("kind", maintain_order=True):
-            cover = _bases_up_to(intervals, ends) - _bases_up_to(intervals, starts - 1)
-            name = f"share under {source.name} {kind}"
-            feature = Feature(name, source.options.get("category", "epigenetic"), source.name)
-            yield Measure(feature, cover / (ends - starts + 1))
+            feature = Feature(f"{measure} {source.name} {kind}", category, source.name)
+            yield feature, intervals, starts, ends
 
 
 def on_one_line(genes: pl.DataFrame, intervals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -1,0 +1,1 @@
+"""Sequence descriptors, with the names and definitions of protr, rDNAse and CodonW."""
