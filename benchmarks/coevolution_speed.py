@@ -22,7 +22,7 @@ def time_eccetera(program: Path, every: int, scratch: Path) -> tuple[Cost, float
     """Its cost on each `every`th family by size, and all genes over that sample's genes."""
     trees = sorted((tree.text for tree in read_gene_trees(GENE_TREES)), key=lambda t: t.count(","))
     sample = trees[every // 2 :: every]
-    (scratch / "genes.nwk").write_text("\n".join(sample) + "\n")
+    (scratch / "genes.nwk").write_text("".join(f"{tree};\n" for tree in sample))
     dated = dated_species_tree(read_newick(SPECIES))
     (scratch / "dated.nwk").write_text(format_newick(dated.as_tree()) + "\n")
     (scratch / "graphs").mkdir()

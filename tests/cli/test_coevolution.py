@@ -16,7 +16,7 @@ def example(tmp_path_factory):
 def results(example):
     groups = example[0].with_name("groups.csv")
     groups.write_text(
-        "Pathway,Family\nreal,G001_1\nreal,g001_2\nreal,G001_3\nreal,absent\n"
+        "Pathway,Family\nreal,G001_1\nReal,g001_2\nreal,G001_3\nreal,absent\n"
         "none,G010_1\nnone,G011_1\nnone,G012_1\n"
     )
     return genefate.find_coevolution(
@@ -60,7 +60,7 @@ def test_results_do_not_depend_on_jobs(results, example, tmp_path, command):
 
 
 def test_the_papers_example_from_weighted_events(write, tmp_path):
-    rows = ["x,ab,D,1", "x,b|a,D,0.5", "x,a|b,duplication,0.5", "y,ab,d,0.6", "y,ab,D,0.2"]
+    rows = ["x,ab,D,1", "x,B|a,D,0.5", "x,a|b,duplication,0.5", "y,ab,d,0.6", "y,ab,D,0.2"]
     events = write("events.csv", "\n".join(["family,branch,type,weight", *rows]))
     found = genefate.find_coevolution(
         write("s.nwk", SPECIES), events=events, null="branch-length", output=tmp_path / "out"

@@ -51,6 +51,11 @@ def test_a_cut_line_does_not_swallow_the_next(write):
     assert [(tree.line, tree.text) for tree in trees] == [(1, ONE), (2, "((a.1,b"), (3, TWO)]
 
 
+def test_a_first_row_without_a_tree_is_kept_to_be_reported(write):
+    trees = read_gene_trees(write("trees.tsv", f"family\tnewick\nF1\tfailed\nF2\t{TWO}\n"))
+    assert [tree.family for tree in trees] == ["F1", "F2"]
+
+
 def test_a_folder_with_other_files(write):
     write("trees/F1.treefile", ONE)
     write("trees/F1.contree", ONE)

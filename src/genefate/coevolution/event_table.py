@@ -1,5 +1,7 @@
 """Weighted events from another tool, in place of reconciling."""
 
+from functools import reduce
+
 import numpy as np
 import polars as pl
 
@@ -46,18 +48,18 @@ def read_events(path: AnyPath, species_tree: SpeciesTree) -> Families:
 
 def _branches(table: Table, species_tree: SpeciesTree) -> np.ndarray:
     written = table.text("branch")
-    numbers = species_tree.labels | {name: at for at, name in enumerate(species_tree.names)}
+    known = species_tree.labels | {name: at for at, name in enumerate(species_tree.names)}
+    known = {name.casefold(): at for name, at in known.items()} | known
+    numbers = {}
     for name in written.unique(maintain_order=True):
-        if name not in numbers:
-            first, _, second = (part.strip() for part in name.partition("|"))
-            if not (first and second and first in numbers and second in numbers):
-                raise table.error(
-                    f"the species tree has no branch {name!r}",
-                    "Give a species, an inner node's label, or two species joined by | for the "
-                    "branch above their common ancestor",
-                    first_true(written == name),
-                )
-            numbers[name] = species_tree.common_ancestor(numbers[first], numbers[second])
-    if (row := first_true(written == "")) is not None:
-        raise table.error("the branch is missing", "Name it in every row", row)
+        parts = [name] if name in known else [part.strip() for part in name.split("|")]
+        nodes = [known.get(part, known.get(part.casefold(), -1)) if part else -1 for part in parts]
+        if min(nodes) < 0:
+            raise table.error(
+                f"the species tree has no branch {name!r}",
+                "Give a species, an inner node's label, or two species joined by | for the "
+                "branch above their common ancestor",
+                first_true(written == name),
+            )
+        numbers[name] = reduce(species_tree.common_ancestor, nodes)
     return written.replace_strict(numbers).to_numpy()

@@ -15,12 +15,12 @@ from genefate.coevolution.events import Events
 from genefate.coevolution.gene_tree import all_rootings, rooted_clades
 from genefate.coevolution.history import likeliest_history
 from genefate.coevolution.leaf_species import LeafSpecies
-from genefate.coevolution.reconcile import Reconciler
+from genefate.coevolution.reconcile import MOST_CELLS, Reconciler
 from genefate.coevolution.species_tree import SpeciesTree
 from genefate.formats.gene_trees import TreeText
 from genefate.formats.recphyloxml import GeneClade
 from genefate.run.errors import AnyPath, InputError
-from genefate.run.parallel import blocks, parallel_map
+from genefate.run.parallel import blocks, core_count, parallel_map
 
 Rooting = Literal["auto", "keep", "search"]
 
@@ -94,6 +94,9 @@ def reconcile_families(
                 outcomes.append(InputError(problem, error.remedy, path=text.path, line=text.line))
         return outcomes
 
+    # Each thread has its own table of costs, which grows with the square of the species.
+    rows = len(species_tree.species) + max(tree.text.count(",") for tree in trees)
+    jobs = min(core_count(jobs), max(1, MOST_CELLS // (rows * len(species_tree.slices.branch))))
     work = blocks(len(trees), min(_MOST_IN_BLOCK, 1 + len(trees) // 16))
     done = parallel_map(several, work, jobs=jobs, step="Reconciling")
     outcomes = dict(zip((t.family for t in trees), (o for part in done for o in part), strict=True))

@@ -1,5 +1,6 @@
 """A score and a p-value for any set of families."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -30,6 +31,9 @@ def read_groups(path: AnyPath, families: Sequence[str]) -> tuple[dict[str, list[
     if grouped is None and len(columns) > 1:
         grouped = int(named == 0)
     labels = ["group"] * len(table) if grouped is None else columns[grouped]
+    spelling: dict[str, str] = {}
+    keys = (unicodedata.normalize("NFKC", label).casefold().rstrip(".") for label in labels)
+    labels = [spelling.setdefault(key, label) for key, label in zip(keys, labels, strict=True)]
     groups: dict[str, set[int]] = {label: set() for label in labels if label}
     for label, number in zip(labels, found[named], strict=True):
         if label and number is not None:
@@ -41,9 +45,9 @@ def read_groups(path: AnyPath, families: Sequence[str]) -> tuple[dict[str, list[
     rows = zip(columns[named], found[named], strict=True)
     notes = []
     if lost := sorted({name for name, number in rows if name and number is None}):
-        notes.append(f"{len(lost):,} grouped families have no tree or events: {some(lost)}.")
+        notes.append(f"{len(lost):,} of the groups' families had no tree or events: {some(lost)}.")
     if small := [label for label in groups if label not in usable]:
-        notes.append(f"{len(small):,} groups have fewer than two families: {some(small)}.")
+        notes.append(f"{len(small):,} group(s) have fewer than two families: {some(small)}.")
     return usable, notes
 
 

@@ -12,7 +12,7 @@ from genefate.coevolution.species_tree import SpeciesTree
 from genefate.run.errors import InputError
 
 MOST_CELLS = 1_000_000_000
-MOST_STEPS = 2**26
+_MOST_STEPS = 2**26
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Reconciler:
 
     def _reserve_rows(self, inner: int, leaves: int) -> None:
         places = len(self._slice_of)
-        if (inner + min(leaves, self._species)) * places > MOST_CELLS:
+        if inner * places > MOST_CELLS:
             problem = f"{leaves:,} genes are too many for a tree of {self._species:,} species"
             raise InputError(problem, "Split the family, root it, or use fewer species")
         fits = 2 * sum(self._costs) * (leaves + 1) < np.iinfo(np.int32).max // 4
@@ -113,7 +113,7 @@ class Reconciler:
             self._species_filled = {-1}
 
     def _reserve_steps(self, count: int) -> None:
-        if count > MOST_STEPS:
+        if count > _MOST_STEPS:
             problem = "its equally cheap histories do not fit in memory"
             raise InputError(problem, "Split the family, or give every event a cost above 0")
         self._states = np.empty((count, 3), np.int32)

@@ -12,7 +12,7 @@ import polars as pl
 from genefate.formats.newick import Tree
 from genefate.run.errors import AnyPath, InputError, some
 
-MOST_SPECIES = 2_000
+MOST_SPECIES = 1_000
 
 # Root-to-leaf sums that differ by less than this share of the height are dates, rounded.
 _ROUNDING = 0.02

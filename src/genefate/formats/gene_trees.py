@@ -114,9 +114,10 @@ def _from_file(path: Path) -> list[TreeText]:
                 return _from_table(path)
             lines = lines[at:]
             break
+    else:
+        # Titles and headings above the first tree have neither its brackets nor its semicolon.
+        lines = list(dropwhile(lambda row: not re.search(r"^[^#]*([(\[]|\w;\s*$)", row[1]), lines))
     lines = [(at, line) for at, line in lines if line.strip(' \t,;"') and line[0] != "#"]
-    # Titles and headings above the first tree have neither its brackets nor its semicolon.
-    lines = list(dropwhile(lambda row: not re.search(r"[(\[]|\w;\s*$", row[1]), lines))
     first = next((line for _, line in lines if "(" in line), None)
     if first is None:
         return []
