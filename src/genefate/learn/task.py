@@ -16,8 +16,9 @@ FEWEST_PER_CLASS = 5
 FEWEST_GROUPS = 5
 MOST_GIVEN_FOLDS = 1000
 
-# A category whose name starts so holds another model's score, which the default weighs on its own.
-BORROWED = "borrowed"
+# The default learner starts with more weight on a category whose name begins with one of these.
+BORROWED = "borrowed"  # another model's score
+FAVOURED = "favoured"  # evidence known beforehand to matter
 
 
 class LabelFeatures(Protocol):

@@ -11,7 +11,7 @@ from genefate.learn.learners.sample import Sample
 from genefate.learn.learners.stack import Member, Stack, stack
 from genefate.learn.learners.trees import extra_trees, gradient_boosting
 from genefate.learn.predictors import Linear, OnColumns, Predictor
-from genefate.learn.task import BORROWED
+from genefate.learn.task import BORROWED, FAVOURED
 
 _MOST_CATEGORIES = 12
 
@@ -38,13 +38,14 @@ def ensemble(sample: Sample) -> Stack:
     ]
     names, sizes = np.unique(sample.categories, return_counts=True)
     by_size = names[np.argsort(-sizes, kind="stable")].tolist()
-    own = [name for name in by_size if not name.startswith(BORROWED)][:_MOST_CATEGORIES]
+    trusted = [name for name in by_size if name.startswith((BORROWED, FAVOURED))]
+    own = [name for name in by_size if name not in trusted][:_MOST_CATEGORIES]
     kernel = partial(kernel_ridge, centres=400)
     for name in own if len(own) > 1 else ():
         members.append(
             Member(f"kernel of {name}", partial(_of_category, kernel, name), 1.5 / len(own))
         )
-    for name in (name for name in by_size if name.startswith(BORROWED)):
+    for name in trusted:
         members.append(Member(name, partial(_of_category, ridge, name), 3.0))
     # Weights learned from a few hundred rows are mostly noise.
     return stack(sample, members, firmness=20 + 8000 / len(sample))
