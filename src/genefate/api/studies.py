@@ -11,6 +11,9 @@ from genefate.report.study import applied_sections, study_notes
 from genefate.run.errors import AnyPath, InputError, some
 from genefate.run.results import Results, results_folder
 from genefate.studies.answers import NONE, Scores
+from genefate.studies.essentiality.question import ESSENTIALITY, EVERY_FEATURE, WITH_EVERY_FEATURE
+from genefate.studies.metabolism.question import METABOLISM
+from genefate.studies.metabolism.study import restore
 from genefate.studies.question import Candidates, Question
 from genefate.studies.redundancy.question import REDUNDANCY
 from genefate.studies.scoring import score_candidates, write_scores
@@ -21,9 +24,10 @@ from genefate.studies.transfer.run import BORROWED_FROM
 Derived = Callable[[np.ndarray], np.ndarray]
 Restore = Callable[[Model, Genome, int | None], tuple[Candidates, Derived]]
 
-QUESTIONS = {question.command: question for question in [REDUNDANCY]}
+QUESTIONS = {question.command: question for question in [ESSENTIALITY, REDUNDANCY, METABOLISM]}
+QUESTIONS[EVERY_FEATURE] = WITH_EVERY_FEATURE
 # The studies that can make their features from labels again, from what their models record.
-RESTORERS: dict[str, Restore] = {}
+RESTORERS: dict[str, Restore] = {METABOLISM.command: restore}
 
 
 def predict_genome(

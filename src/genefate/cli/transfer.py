@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from genefate.cli.common import PATH, say
-from genefate.cli.studies import say_study
 
 if TYPE_CHECKING:
     from genefate import Results
@@ -24,13 +23,13 @@ def transfer_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return manifest(labels(command))
 
 
-def say_transfer(results: "Results", rows: str, positive: str) -> None:
-    """As `say_study`, for a run that may have borrowed."""
+def say_transfer(results: "Results", rows: str, positive: str, *more: str) -> None:
+    """The closing summary of a study, which may have borrowed, with `more` lines of its own."""
+    from genefate.report.study import study_summary
     from genefate.report.transfer import transfer_summary
 
     if "transfer" in results.summary:
         say(*transfer_summary(results, rows, positive))
     if "metrics" in results.summary:
-        say_study(results, rows, positive)
-    else:
-        say(f"Report: {results.report}", f"Next: genefate query GENE {results.folder}")
+        say(*study_summary(results, rows, positive))
+    say(*more, f"Report: {results.report}", f"Next: genefate query GENE {results.folder}")

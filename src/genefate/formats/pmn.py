@@ -28,4 +28,4 @@ def pmn_rows(table: Table) -> pl.DataFrame:
         pl.col("name").str.replace_all("<[^>]*>", ""), pl.col("ec").str.strip_prefix("EC-")
     )
     plain = {name: html.unescape(name) for name in rows["name"].drop_nulls().unique()}
-    return rows.with_columns(pl.col("name").replace(plain)).drop_nulls(["gene", "pathway"])
+    return rows.with_columns(pl.col("name").replace(plain)).drop_nulls("gene")

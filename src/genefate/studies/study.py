@@ -19,7 +19,7 @@ from genefate.learn.training import Training, cross_validate, train
 from genefate.run.errors import InputError
 from genefate.run.results import Draft
 from genefate.studies.answers import Scores
-from genefate.studies.coverage import check_coverage
+from genefate.studies.coverage import check_coverage, withhold_leaking_sequences
 from genefate.studies.groups import fold_groups
 from genefate.studies.labels import Labels
 from genefate.studies.question import Candidates, Question
@@ -77,6 +77,7 @@ class OnRows:
 
 def prepare_study(question: Question, genome: Genome, labels: Labels, jobs: int | None) -> Study:
     _check_enough(labels, np.arange(len(labels)))
+    withhold_leaking_sequences(question, genome, labels)
     candidates = question.candidates(genome, jobs)
     labels = labels.without(
         genome, candidates.rows_of(labels.genes) == UNKNOWN, question.not_candidate

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
-from genefate.features.table import FeatureTable
+from genefate.features.table import Feature, FeatureTable
 from genefate.genome.genome import Genome
 from genefate.learn.model import Assessment, Model
-from genefate.learn.reasons import Typical, main_reasons
+from genefate.learn.reasons import Typical, main_reasons, topic_numbers
 from genefate.learn.recipe import Recipe, load_recipe
 from genefate.learn.task import Task
 from genefate.learn.training import Training, train
@@ -82,7 +82,9 @@ class Portable:
         relatives = model.provenance[PORTABLE]["relatives"]
         self.opinions = opinions(relatives, genome, source, jobs) if relatives else []
         species = model.provenance["genome"]
-        self.names = [*model.names, *(f"{one.name} in {species}" for one in self.opinions)]
+        voices = [Feature(f"{opinion.name} in {species}") for opinion in self.opinions]
+        self.names = [feature.name for feature in [*model.features, *voices]]
+        self._topics = topic_numbers([*model.features, *voices])
 
     def scores(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
         """`values` are the rows' normalised features."""
@@ -93,24 +95,29 @@ class Portable:
         scores.calls[~self.candidates.within(self.model.provenance["reach"])] = NONE
         return scores
 
-    def _blended(self, rows: np.ndarray, own: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Each opinion draws the score towards its share. Also every voice's share and weight."""
+    def _blended(self, rows: np.ndarray, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each opinion in turn draws the log odds towards its own. Also how far each moved them."""
         genes, kinship = self.candidates.genes[rows, 0], self.model.provenance[PORTABLE]["kinship"]
-        shares = np.column_stack([own, *(opinion.share[genes] for opinion in self.opinions)])
-        weights = np.ones(shares.shape)
-        for at, opinion in enumerate(self.opinions, 1):
-            weights[:, at] = kinship * opinion.certainty[genes]
-            weights[:, :at] *= 1 - weights[:, [at]]
-        return np.nansum(shares * weights, axis=1), shares, weights
+        scores, moves = own, np.empty((len(rows), len(self.opinions)))
+        for at, opinion in enumerate(self.opinions):
+            share = np.nan_to_num(opinion.share[genes])
+            aim = scores + opinion.certainty[genes] * (share - scores)
+            moves[:, at] = kinship * (_log_odds(aim) - _log_odds(scores))
+            scores = expit(_log_odds(scores) + moves[:, at])
+        return scores, moves
 
     def _assess(self, rows: np.ndarray) -> Assessment:
         model, values = self.model, self.normalised.values(rows)
         if not self.opinions:
             return model.assess(values)
         own, effects = model.scorer.explain(values)
-        scores, shares, weights = self._blended(rows, own)
-        usual = model.provenance[PORTABLE]["share"]
-        leads = np.nan_to_num(logit(np.clip(shares[:, 1:], 0.02, 0.98)) - logit(usual))
+        scores, moves = self._blended(rows, own)
+        genes, portable = self.candidates.genes[rows, 0], model.provenance[PORTABLE]
+        shares = np.column_stack([opinion.share[genes] for opinion in self.opinions])
+        # An opinion that agrees with the features takes over part of their credit.
+        usual, taken = portable["share"], portable["kinship"] * ~np.isnan(shares[:, 0])
+        moves[:, 0] += taken * (_log_odds(own) - logit(usual))
+        effects *= 1 - taken[:, None]
         middle = np.full(len(self.opinions), usual)
         typical = Typical(
             np.r_[model.typical.lower, middle],
@@ -119,19 +126,24 @@ class Portable:
         )
         calls = scores >= model.threshold
         reasons = main_reasons(
-            np.hstack([effects * weights[:, :1], leads * weights[:, 1:]], dtype=np.float32),
-            np.hstack([values, shares[:, 1:]], dtype=np.float32),
+            np.hstack([effects, moves], dtype=np.float32),
+            np.hstack([values, shares], dtype=np.float32),
             calls,
             typical,
+            self._topics,
         )
         # Where relatives settle the score, unfamiliar features matter little.
-        return Assessment(scores, calls, model.familiar(values) | (weights[:, 0] <= 0.5), reasons)
+        return Assessment(scores, calls, model.familiar(values) | (taken > 0.5), reasons)
+
+
+def _log_odds(chances: np.ndarray) -> np.ndarray:
+    return logit(np.clip(chances, 1e-4, 1 - 1e-4))
 
 
 def open_portable(
     model: Model, genome: Genome, candidates: Candidates, jobs: int | None
 ) -> Portable:
-    """A saved model in a genome, which may lack some of its features but not most of its evidence."""
+    """A saved model in a genome, which may lack some of its evidence but not most."""
     portable = Portable(model, genome, candidates, jobs)
     importance = model.provenance[PORTABLE]["importance"]
     lacking = [model.features[at] for at in np.flatnonzero(portable.normalised.columns < 0)]

@@ -65,14 +65,14 @@ def describe_relatives(source: Study, jobs: int | None) -> dict[str, Any]:
 def opinions(
     relatives: dict[str, Any], genome: Genome, source: Genome | None, jobs: int | None
 ) -> list[Opinion]:
-    """The more distant relatives first. With the `source`'s files, orthologs can be searched for."""
+    """The more distant relatives first. With the `source`'s files, a search can find orthologs."""
     found = []
     if relatives["domains"] and (domains := likely_domains(genome, jobs)) is not None:
         means, sizes = np.array([relatives["domains"].get(t, [0, 0]) for t in domains.terms]).T
         certainties = sizes / (sizes + 1)
         total = domains.matrix @ certainties
         share = domains.matrix @ (means * certainties) / np.where(total, total, np.nan)
-        found.append(Opinion("score of its domains", share, total / np.maximum(domains.sizes, 1)))
+        found.append(Opinion("score of its domains", share, 1.0 * (total > 0)))
     names, labels = list(relatives["labels"]), np.array(list(relatives["labels"].values()))
     orthologs = _listed_orthologs(genome, names)
     if not orthologs.nnz and source is not None and any(genome.proteins) and any(source.proteins):

@@ -66,12 +66,23 @@ def borrow(
     jobs: int | None,
 ) -> Study:
     """The study with the source's scores among its features, ready for `run_study`."""
-    _refuse_own_rows(study, source)
-    loan = take_loan(
-        source, study.genome, study.candidates, study.columns, kinship=kinship, seed=seed, jobs=jobs
-    )
+    loan = loan_for(study, source, kinship=kinship, seed=seed, jobs=jobs)
     write_loan(draft, source, loan)
     return with_loan(study, loan)
+
+
+def loan_for(
+    study: Study,
+    source: Study,
+    *,
+    kinship: float,
+    recipe: Recipe | None = None,
+    seed: int,
+    jobs: int | None,
+) -> Loan:
+    _refuse_own_rows(study, source)
+    target = (study.genome, study.candidates, study.columns)
+    return take_loan(source, *target, kinship=kinship, recipe=recipe, seed=seed, jobs=jobs)
 
 
 def with_loan(study: Study, loan: Loan) -> Study:
@@ -102,7 +113,8 @@ def run_from_source(
     if not _has_signal(training) and not portable.opinions:
         raise genome.manifest.error(
             f"{genome.name} and {source.genome.name} have no useful features in common: the "
-            f"{len(training.model.names):,} that they share ({some(map(plain_name, loan.task.features.features), 3)}) "
+            f"{len(training.model.names):,} that they share "
+            f"({some(map(plain_name, training.model.features), 3)}) "
             f"predict the labels of {source.genome.name} no better than chance",
             _ADD_EVIDENCE,
         )

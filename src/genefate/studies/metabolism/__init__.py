@@ -1,0 +1,1 @@
+"""Which enzymes make specialised metabolites (Moore 2020)."""
