@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import njit
 from numba.extending import intrinsic
 
-from genefate.homology.residues import BLOSUM62, UNKNOWN, Packed, by_length
+from genefate.homology.residues import BLOSUM62, UNKNOWN, Packed, by_length, self_scores
 from genefate.run.parallel import blocks, parallel_map
 
 # Two proteins of 12,000 residues each, which take 580 MB to align.
@@ -80,7 +80,7 @@ def compare(
     measured = parallel_map(measure, tasks, jobs=jobs, step="Aligning pairs")
     for values, block in zip(measured, tasks, strict=True):
         score[known[block]], identity[known[block]] = values
-    own = np.maximum(proteins.sums(BLOSUM62.diagonal()[proteins.codes]), 1)
+    own = self_scores(proteins)
     return {"identity": identity, "similarity": np.clip(score / np.sqrt(own[a] * own[b]), 0, 1)}
 
 

@@ -67,9 +67,10 @@ def joined_copies(fragments: pl.DataFrame, protein_lengths: np.ndarray) -> pl.Da
         best = max(locus, key=lambda fragment: fragment["score"])
         own = [fragment for fragment in locus if fragment["gene"] == best["gene"]]
         covered = {at for fragment in own for at in range(fragment["first"], fragment["last"] + 1)}
+        is_shifted = any(map(_is_shifted, own, own[1:]))
         defects = {
-            "stop codon": any(fragment["has_stop"] for fragment in own),
-            "frameshift": any(map(_is_shifted, own, own[1:])),
+            "frameshift": is_shifted,
+            "stop codon": not is_shifted and any(fragment["has_stop"] for fragment in own),
             "truncated": len(own) == len(locus)
             and len(covered) < _WHOLE * protein_lengths[best["gene"]],
         }

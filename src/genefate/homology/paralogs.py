@@ -75,7 +75,7 @@ def _find(genome: Genome, jobs: int | None) -> Paralogs:
         anchors = collinear.filter(pl.min_horizontal(PAIR) != UNKNOWN, pl.col("a") != pl.col("b"))
     pairs = _with_pairs(_hits(genome, jobs), given, lower_first(anchors))
     pairs = pairs.hstack(measures.similarities(genome.proteins, pairs, jobs))
-    family, names = listed or _clustered(genome, pairs)
+    family, names = listed or _clustered(genome, pairs, jobs)
     others = families.family_pairs(family).join(pairs, PAIR, "anti").sort(PAIR)
     others = others.hstack(measures.similarities(genome.proteins, others, jobs))
     pairs = _with_reciprocal_best(pl.concat([pairs, others], how="diagonal").sort(PAIR))
@@ -115,11 +115,20 @@ def _listed_families(genome: Genome) -> tuple[np.ndarray, list[str]] | None:
     return family, names
 
 
-def _clustered(genome: Genome, pairs: pl.DataFrame) -> tuple[np.ndarray, list[str]]:
+def _clustered(
+    genome: Genome, hits: pl.DataFrame, jobs: int | None
+) -> tuple[np.ndarray, list[str]]:
     is_chen = homology_settings(genome).clustering == "single_linkage"
-    cluster = families.single_linkage if is_chen else families.average_linkage
-    family = cluster(len(genome.genes), pairs)
+    cluster = families.single_linkage if is_chen else families.markov_clusters
+    family = cluster(len(genome.genes), hits)
     _check_sizes(genome, family)
+    if not is_chen and hits["similarity"].count():
+        family = families.unchained(
+            family,
+            hits,
+            np.array([len(protein) for protein in genome.proteins]),
+            lambda pairs: measures.similarities(genome.proteins, pairs, jobs)["similarity"],
+        )
     return family, [f"F{number + 1:05}" for number in range(family.max() + 1)]
 
 

@@ -38,10 +38,6 @@ class Packed:
         """For each position, the sequence that it is in."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
-    def sums(self, values: np.ndarray) -> np.ndarray:
-        """Per sequence, the total of a value given for each position."""
-        return np.diff(np.r_[0, np.cumsum(values, dtype=np.int64)][self.starts])
-
 
 def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     return np.r_[0, np.cumsum(lengths, dtype=np.int64)]
@@ -57,6 +53,12 @@ def by_length(sequences: Packed, a: np.ndarray, b: np.ndarray, wanted: np.ndarra
     """The rows of the wanted pairs, short ones first, so that few batches need wide scores."""
     rows, lengths = np.flatnonzero(wanted), sequences.lengths
     return rows[np.argsort(np.minimum(lengths[a[rows]], lengths[b[rows]]), kind="stable")]
+
+
+def self_scores(proteins: Packed) -> np.ndarray:
+    """What each protein's known residues score against themselves, and at least 1."""
+    totals = starts_of(np.maximum(BLOSUM62.diagonal(), 0)[proteins.codes])
+    return np.maximum(np.diff(totals[proteins.starts]), 1)
 
 
 def as_letters(proteins: Packed) -> list[bytes]:

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from genefate.homology.composition import mask_low_complexity, score_scales
 from genefate.homology.pairs import PAIR, both_ways, pair_numbers, ranked
-from genefate.homology.residues import Packed, as_letters, pack_proteins
+from genefate.homology.residues import Packed, as_letters, pack_proteins, self_scores
 from genefate.homology.seeds import SHAPES, likely_pairs
 from genefate.run.parallel import blocks, parallel_map
 
@@ -20,6 +20,7 @@ _CHANCE_ALIGNMENT_LENGTH = 100
 
 # Gapped scores between biased proteins, such as coiled coils, inflate faster than lambda falls.
 _USUAL_SCALE, _BIAS_PENALTY = 0.92, 2.5
+_PLAINLY_ALIKE = 0.5  # of the higher self score
 _VOTERS, _LEAST_VOTES = 6, 0.5
 _QUERIES_PER_TASK = 100
 
@@ -78,6 +79,7 @@ class _Scorer:
     ) -> None:
         self.masked: Packed = mask_low_complexity(pack_proteins(proteins))
         self.texts = as_letters(self.masked)
+        self.own = self_scores(self.masked)
         self.database = pyopal.Database(self.texts)
         self.searched, self.evalue, self.jobs = searched, evalue, jobs
 
@@ -87,6 +89,8 @@ class _Scorer:
     def significant(self, pairs: pl.DataFrame, scores: np.ndarray) -> pl.DataFrame:
         a, b = pair_numbers(pairs)
         bias = np.maximum(_USUAL_SCALE - score_scales(self.masked, a, b), 0)
+        # No bias makes two proteins alike from end to end.
+        bias[scores > _PLAINLY_ALIKE * np.maximum(self.own[a], self.own[b])] = 0
         scores = scores * np.maximum(1 - _BIAS_PENALTY * bias, 0)
         shorter = np.minimum(self.masked.lengths[a], self.masked.lengths[b])
         space = np.maximum(shorter - _CHANCE_ALIGNMENT_LENGTH, shorter / 4) * self.searched

@@ -39,7 +39,7 @@ def likely_pairs(
     """`a < b` and an ungapped `score`. With `split`, only pairs with `a < split <= b`."""
     codes = np.pad(proteins.codes, _MARGIN, constant_values=UNKNOWN)
     starts = proteins.starts + _MARGIN
-    owners = np.pad(proteins.owners, _MARGIN, "edge")
+    owners = np.pad(proteins.owners, _MARGIN)
     groups = _GROUP_OF[codes]
     # Masked stretches must not agree with each other.
     unknown = codes == UNKNOWN

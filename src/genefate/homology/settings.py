@@ -7,7 +7,7 @@ from genefate.genome.genome import Genome
 
 _CHOICES = {
     "search": ("builtin", "diamond"),
-    "clustering": ("average_linkage", "single_linkage"),
+    "clustering": ("markov", "single_linkage"),
     "kaks": ("yn00", "ng86"),
 }
 _CHEN_EVALUE = 1e-4
@@ -17,7 +17,7 @@ _CHEN_EVALUE = 1e-4
 class Settings:
     search: str = "builtin"
     evalue: float = 1e-5
-    clustering: str = "average_linkage"
+    clustering: str = "markov"
     kaks: str = "yn00"
     outgroup: str | None = None
     event_borders: Sequence[float] = ()

@@ -28,7 +28,7 @@ def write_tables(draft: Draft, genome: Genome, jobs: int | None) -> None:
             names(genome, pairs["a"], "gene_a"),
             names(genome, pairs["b"], "gene_b"),
             *_LEADING,
-            pl.when(same).then(genes["family"].gather(pairs["a"])).alias("family"),
+            pl.when(pl.lit(same)).then(genes["family"].gather(pairs["a"])).alias("family"),
             pl.exclude(*PAIR, *_LEADING),
         ),
     }

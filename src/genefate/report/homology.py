@@ -10,6 +10,7 @@ from genefate.report.page import Headline, Page, Part, Rows, Section
 from genefate.run.results import Results
 
 _MODE_ORDER = ["wgd", "tandem", "proximal", "transposed", "dispersed", "unknown"]
+_CLUSTERINGS = {"markov": "Markov clustering", "single_linkage": "single linkage"}
 _MOST_VECTOR_DOTS = 3000
 _LABELLED_SHARE = 0.015
 _SHOWN_PAIRS = 5000
@@ -87,7 +88,8 @@ def _ages(results: Results) -> list[Part]:
     blank = ", ".join(f"{pairs:,} ({note})" for note, pairs in notes) or "none"
     caption = (
         "Dispersed pairs are drawn only if one gene is the other's closest paralog. Lines mark the "
-        f"peaks of the blocks' Ks. Pairs without a Ks: {blank}."
+        f"peaks of the blocks' Ks. Above 2, most pairs are saturated and left out. "
+        f"Pairs without a Ks: {blank}."
     )
     parts: list[Part] = [chart("Ks by mode", caption, partial(_draw_ks, counts, events), (8, 3.6))]
     if events.height:
@@ -135,7 +137,7 @@ def _methods(results: Results) -> list[Part]:
         ),
         "families": (
             "Families are from your file.",
-            f"Families are from {settings['clustering'].replace('_', ' ')} of the hits.",
+            f"Families are from {_CLUSTERINGS[settings['clustering']]} of the hits.",
         ),
         "collinearity": ("Collinear blocks are from your file.", ""),
         "duplicates": ("Modes and rates in your files go before computed ones.", ""),
