@@ -10,6 +10,7 @@ from .api.kaks import kaks as kaks
 from .api.metabolism import predict_metabolism as predict_metabolism
 from .api.predict import predict as predict
 from .api.query import query as query
+from .api.query import query_many as query_many
 from .api.reconcile import reconcile as reconcile
 from .api.redundancy import predict_redundancy as predict_redundancy
 from .api.simulate import simulate as simulate

@@ -29,7 +29,10 @@ IDS = GeneIds(
         *((name, 2) for name in ["SOLYC01G067380", "Solyc01g067380.3.1"]),
         ("b", 3),
         ("B", 4),
-        *((name, UNKNOWN) for name in ["twin", "AT1G0101", "YGR222W-A", "", "AT1G01010x"]),
+        *(
+            (name, UNKNOWN)
+            for name in ["twin", "b|P29555|ABDA_DROME", "AT1G0101", "YGR222W-A", "", "AT1G01010x"]
+        ),
     ],
 )
 def test_a_name_finds_its_gene_and_no_other(name, gene):

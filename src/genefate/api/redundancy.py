@@ -1,16 +1,16 @@
 """`genefate redundancy`."""
 
+from dataclasses import asdict
+
 from genefate.genome.genome import Genome
+from genefate.learn.recipe import load_recipe
 from genefate.report.page import write_report
 from genefate.report.redundancy import redundancy_page
 from genefate.run.errors import AnyPath, InputError
 from genefate.run.results import Results, results_folder
-from genefate.studies.base_rates import base_rate_table
-from genefate.studies.labels import read_labels
-from genefate.studies.redundancy.definitions import load_definition
-from genefate.studies.redundancy.phenotypes import read_phenotypes
-from genefate.studies.redundancy.question import REDUNDANCY
-from genefate.studies.study import prepare_study, run_study
+from genefate.studies.redundancy.chen import in_context
+from genefate.studies.redundancy.run import KnownAnswers, question_for, run_redundancy
+from genefate.studies.transfer.run import open_source
 
 
 def predict_redundancy(
@@ -20,35 +20,46 @@ def predict_redundancy(
     labels: AnyPath | None = None,
     phenotypes: AnyPath | None = None,
     definition: AnyPath | None = None,
+    higher_order: AnyPath | None = None,
+    single_mutants: AnyPath | None = None,
+    fitness: AnyPath | None = None,
+    fitness_sets: AnyPath | None = None,
+    trait: str | None = None,
+    context: str | None = None,
+    from_manifest: AnyPath | None = None,
+    from_labels: AnyPath | None = None,
+    recipe: AnyPath | None = None,
     seed: int = 0,
     jobs: int | None = None,
 ) -> Results:
     """Score every pair of paralogs in a genome by how likely they are to back each other up.
 
-    Give `labels`, a table of `gene_a, gene_b, label`, or else `phenotypes`, a table of
-    `gene_a, gene_b, single_a, single_b, double`. `definition` turns phenotypes into labels: RD1
-    to RD9, or a TOML file of your own.
+    Known pairs come from `labels` (`gene_a, gene_b, label`) or `phenotypes` (`gene_a, gene_b,
+    single_a, single_b, double`, under a `definition`: RD1 to RD9, or a TOML file). `higher_order`
+    mutants add pairs, and so do `single_mutants`: genes with a phenotype of their own. `fitness`
+    has the `trait` of single and double mutant individuals, whose genes may be in `fitness_sets`;
+    it adds redundancy as a degree, and gives the labels if nothing else does. `context` keeps only
+    the expression sets or samples with that word in their name. `from_manifest` and `from_labels`
+    borrow from another species.
     """
-    if (labels is None) == (phenotypes is None):
-        raise InputError(
-            "one file of known pairs is needed", "Give either --labels or --phenotypes"
-        )
-    if labels is not None and definition is not None:
-        raise InputError("a definition applies to phenotypes only", "Leave it out with --labels")
+    known = KnownAnswers(
+        labels, phenotypes, definition, higher_order, single_mutants, fitness, fitness_sets, trait
+    )
+    if not known and from_manifest is None:
+        remedy = "Give --labels, --phenotypes or --fitness, or borrow another species' with --from"
+        raise InputError("there are no known pairs to learn from", remedy)
     options = {
         "manifest": manifest,
-        "labels": labels,
-        "phenotypes": phenotypes,
-        "definition": definition,
+        **asdict(known),
+        "context": context,
+        "from_manifest": from_manifest,
+        "from_labels": from_labels,
+        "recipe": recipe,
     }
     with results_folder(output, command="redundancy", options=options, seed=seed) as draft:
-        genome = Genome.open(manifest)
-        if phenotypes is not None:
-            known = read_phenotypes(genome, phenotypes, load_definition(definition))
-        elif labels is not None:
-            known = read_labels(genome, REDUNDANCY, labels)
-        study = prepare_study(REDUNDANCY, genome, known, jobs)
-        run_study(draft, study, seed=seed, jobs=jobs)
-        draft.write_table("analyses/base_rates", base_rate_table(study.labels.values.mean()))
+        protocol, genome = load_recipe(recipe), Genome.open(manifest)
+        genome = in_context(genome, context) if context else genome
+        source = open_source(question_for(protocol), from_manifest, from_labels, jobs)
+        run_redundancy(draft, genome, known, source, protocol, seed=seed, jobs=jobs)
         write_report(draft, redundancy_page(draft))
     return draft

@@ -15,6 +15,7 @@ from genefate.studies.essentiality.question import ESSENTIALITY, EVERY_FEATURE, 
 from genefate.studies.metabolism.question import METABOLISM
 from genefate.studies.metabolism.study import restore
 from genefate.studies.question import Candidates, Question
+from genefate.studies.redundancy import cusack
 from genefate.studies.redundancy.question import REDUNDANCY
 from genefate.studies.scoring import score_candidates, write_scores
 from genefate.studies.study import describe_genome
@@ -26,6 +27,7 @@ Restore = Callable[[Model, Genome, int | None], tuple[Candidates, Derived]]
 
 QUESTIONS = {question.command: question for question in [ESSENTIALITY, REDUNDANCY, METABOLISM]}
 QUESTIONS[EVERY_FEATURE] = WITH_EVERY_FEATURE
+QUESTIONS[cusack.STUDY] = cusack.CUSACK
 # The studies that can make their features from labels again, from what their models record.
 RESTORERS: dict[str, Restore] = {METABOLISM.command: restore}
 

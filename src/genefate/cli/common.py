@@ -1,8 +1,9 @@
 """Options and printing that the commands share. Imports nothing heavy."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -28,6 +29,10 @@ folder_option = click.option(
 file_option = click.option(
     "-o", "--output", type=PATH, required=True, metavar="FILE", help="File to write."
 )
+
+
+def input_option(name: str, holds: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(name, type=PATH, metavar="FILE", help=holds)
 
 
 def printable(text: str) -> str:

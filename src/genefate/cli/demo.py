@@ -35,4 +35,4 @@ def command(output: Path, seed: int, jobs: int | None) -> None:
         rows.append((name, "" if auroc is None else f"{auroc:.2f}", str(results.report)))
     say_table(rows)
     gene = studies["redundancy"].predictions["gene_a"][0]
-    say("", f"Next: genefate query {gene} {output / 'redundancy'}")
+    say("", f"Next: genefate query {gene} {output}")

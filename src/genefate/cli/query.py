@@ -21,19 +21,20 @@ if TYPE_CHECKING:
 def command(gene: str, folder: Path, top: int) -> None:
     """Print one gene's answers and their reasons.
 
-    GENE is an id or symbol, or a family for co-evolution. DIR is a results folder, `out` by
-    default.
+    GENE is an id or symbol, a family for co-evolution, or a file of them. DIR is a results
+    folder, `out` by default.
 
     \b
     Example:
       genefate query AT1G01610 out
     """
-    answer = genefate.query(gene, folder)
-    say(answer.title, "", *map(_wrapped, answer.paragraphs))
-    for title, table in answer.tables.items():
-        shown = f", the first {top} of {table.height:,}" if table.height > top else ""
-        say("", f"{title}{shown}:")
-        _say_rows(table.head(top))
+    is_file = Path(gene).is_file()
+    for number, answer in enumerate(genefate.query_many(gene if is_file else [gene], folder)):
+        say(*[""] * bool(number), answer.title, "", *map(_wrapped, answer.paragraphs))
+        for title, table in answer.tables.items():
+            shown = f", the first {top} of {table.height:,}" if table.height > top else ""
+            say("", f"{title}{shown}:")
+            _say_rows(table.head(top))
 
 
 def _say_rows(table: "pl.DataFrame") -> None:

@@ -1,16 +1,27 @@
 """The simulated genome as ordinary files, for a user to copy from."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations, groupby
 from pathlib import Path
 
 import numpy as np
 
-from genefate.demo.genome import TISSUES, TREATMENTS, Gene, chance_of_redundancy, simulate_genes
+from genefate.demo.genome import (
+    PROCESSES,
+    TISSUES,
+    TREATMENTS,
+    Gene,
+    chance_of_lethality,
+    chance_of_redundancy,
+    is_specialised,
+    simulate_genes,
+)
 from genefate.run.seeds import random_stream
 
 MANIFEST = "genome.toml"
 PHENOTYPES = "mutants.tsv"
+ESSENTIAL = "essential.tsv"
 
 _MANIFEST_TEXT = """\
 # Paths start at this file's folder. Every source is optional.
@@ -22,6 +33,8 @@ hits = "hits.tsv"
 families = "families.tsv"
 domains = "domains.tsv"
 pathways = "pathways.tsv"
+pathway_classes = "pathway_classes.tsv"
+enzymes = "enzymes.tsv"
 aliases = "symbols.tsv"
 
 [[expression]]
@@ -72,7 +85,7 @@ def write_genome(folder: Path, seed: int) -> None:
     write(
         "pathways.tsv",
         "gene\tpathway",
-        ((gene.name, f"P{gene.process:02d}") for gene in genes[::2]),
+        ((gene.name, f"P{gene.process:02d}") for gene in genes[::4]),
     )
     write(
         "symbols.tsv",
@@ -98,6 +111,20 @@ def write_genome(folder: Path, seed: int) -> None:
         "gene_a\tgene_b\tsingle_a\tsingle_b\tdouble",
         (_trio(*pair, random) for pair in tested),
     )
+    classes = (
+        (f"P{at:02d}", "specialised" if is_specialised(at) else "general")
+        for at in range(PROCESSES)
+    )
+    write("pathway_classes.tsv", "pathway\tclass", classes)
+    write(
+        "enzymes.tsv", "gene\tEC", ((gene.name, f"1.1.1.{gene.family + 1}") for gene in genes[::2])
+    )
+    copies = Counter(gene.family for gene in genes)
+    lethal = (
+        (gene.name, int(random.random() < chance_of_lethality(gene, copies[gene.family])))
+        for gene in genes[::4]
+    )
+    write(ESSENTIAL, "gene\tlabel", lethal)
 
 
 def _annotation_rows(genes: list[Gene]) -> Iterable[Sequence[object]]:

@@ -1,7 +1,8 @@
 """A small simulated genome, in which the answers follow from hidden traits that the files hint at.
 
 Families grow by duplication. A copy drifts from its parent in sequence, expression and partners,
-and two copies are redundant, up to chance, while they have drifted little.
+and two copies are redundant, up to chance, while they have drifted little. Lone genes with high
+expression and many partners tend to be essential, and specialised enzymes respond to stress.
 """
 
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ TREATMENTS = ["cold", "heat", "salt", "drought", "wounding", "infection"]
 CHROMOSOMES = 5
 
 _FAMILIES = 420
-_PROCESSES = 30
+PROCESSES = 30
 
 
 @dataclass
@@ -57,13 +58,23 @@ def chance_of_redundancy(first: Gene, second: Gene) -> float:
     return float(1 / (1 + np.exp(5 * (drift - 1.1))))
 
 
+def chance_of_lethality(gene: Gene, copies: int) -> float:
+    need = gene.levels.mean() - 5 + 0.4 * (len(gene.partners) - 5) - 1.5 * np.log2(copies)
+    return float(1 / (1 + np.exp(-need)))
+
+
+def is_specialised(process: int) -> bool:
+    return process < PROCESSES // 3
+
+
 def _founder(family: int, random: np.random.Generator) -> Gene:
+    process = int(random.integers(PROCESSES))
     return Gene(
         family,
-        process=int(random.integers(_PROCESSES)),
+        process,
         protein=random.integers(len(RESIDUES), size=random.integers(120, 400)),
         levels=random.normal(5, 1.5) + random.normal(0, 1.5, len(TISSUES)),
-        responses=random.normal(0, 1, len(TREATMENTS)),
+        responses=random.normal(0.7 * is_specialised(process), 1, len(TREATMENTS)),
         role=np.zeros(8),
         chromosome=int(random.integers(CHROMOSOMES)) + 1,
         place=random.random(),
@@ -81,7 +92,7 @@ def _duplicate(parent: Gene, random: np.random.Generator) -> Gene:
     kept = {partner for partner in sorted(parent.partners) if random.random() > drift / 2.5}
     return Gene(
         parent.family,
-        process=parent.process if random.random() > drift / 4 else int(random.integers(_PROCESSES)),
+        process=parent.process if random.random() > drift / 4 else int(random.integers(PROCESSES)),
         protein=np.where(
             changed, random.integers(len(RESIDUES), size=len(changed)), parent.protein
         ),

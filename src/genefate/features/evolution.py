@@ -10,10 +10,8 @@ from genefate.features.evidence import Evidence, Measure, PairMeasures
 from genefate.features.own_tables import look_up
 from genefate.features.table import Feature
 from genefate.genome.genome import Genome
-from genefate.genome.sources.families import FAMILIES
-from genefate.genome.sources.hits import HITS
 from genefate.genome.sources.own_tables import pair_key
-from genefate.homology.paralogs import Paralogs, find_paralogs
+from genefate.homology.paralogs import Paralogs, find_paralogs, has_paralog_evidence
 
 _MODES = {
     "wgd": "whole-genome duplicates",
@@ -29,10 +27,7 @@ _NEARLY = 0.8
 
 def known_paralogs(genome: Genome, jobs: int | None) -> Paralogs | None:
     """None if the manifest has nothing to find paralogs from."""
-    if known_paralogs not in genome.memo:
-        possible = genome.sources(HITS) or genome.sources(FAMILIES) or any(genome.proteins)
-        genome.memo[known_paralogs] = find_paralogs(genome, jobs=jobs) if possible else None
-    return genome.memo[known_paralogs]
+    return find_paralogs(genome, jobs=jobs) if has_paralog_evidence(genome) else None
 
 
 def paralogy(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
@@ -65,8 +60,9 @@ def paralogy(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
             best[[not protein for protein in genome.proteins]] = np.nan
         yield Measure(feature(f"{measure} to the closest paralog"), best)
     table = table.select(column for column in table if column.count())
+    rates = "coding_sequences" if any(genome.coding_sequences) else "duplicates"
     features = [
-        feature(name, source="coding_sequences")
+        feature(name, source=rates, topic="divergence")
         if name.startswith("K")
         else feature(name, topic=_topic(name))
         for name in table.columns

@@ -6,7 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from genefate.features import evolution, expression, function, networks, own_tables, protein, tracks
+from genefate.features import (
+    conservation,
+    evolution,
+    expression,
+    function,
+    networks,
+    own_tables,
+    protein,
+    tracks,
+)
 from genefate.features.evidence import Describe, Evidence, Flag, Measure
 from genefate.features.table import Feature
 from genefate.genome.genome import Genome
@@ -18,6 +27,7 @@ COMMON_EVIDENCE: Sequence[Describe] = (
     function.go_terms,
     function.pathways,
     evolution.paralogy,
+    conservation.other_species,
     protein.protein_properties,
     expression.expression,
     tracks.track_cover,

@@ -56,13 +56,18 @@ class PairFeatures:
         self.attention = np.zeros(len(self.features), bool)
         self.attention[: len(attention)] = attention
 
-    def values(self, genes: np.ndarray) -> np.ndarray:
+    def values(self, genes: np.ndarray, columns: np.ndarray | None = None) -> np.ndarray:
+        """All the features, or only those at `columns`."""
         a, b = genes.min(axis=1), genes.max(axis=1)
         values = np.empty((len(genes), len(self.features)), np.float32)
-        start = 0
-        for part in self._parts if len(genes) else ():
-            values[:, start : (start := start + len(part.features))] = part.values(a, b)
-        return values
+        wanted = np.zeros(len(self.features), bool)
+        wanted[slice(None) if columns is None else columns] = len(genes) > 0
+        end = 0
+        for part in self._parts:
+            own = slice(end, end := end + len(part.features))
+            if wanted[own].any():
+                values[:, own] = part.values(a, b)
+        return values if columns is None else values[:, columns]
 
     def _add_rule(
         self, items: Sequence[Measure | Flag], table: np.ndarray, name: str, rule: Rule

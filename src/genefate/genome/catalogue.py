@@ -130,20 +130,32 @@ def _with_genes(catalogue: Catalogue, names: Sequence[str]) -> Catalogue:
 def _with_aliases(
     catalogue: Catalogue, tables: Sequence[Sequence[Sequence[list[str]]]]
 ) -> Catalogue:
-    """Each row's names go to the gene that the first of its known names means."""
+    """Each row's names go to the gene that the first of its known names means.
+
+    A column that lists several names in some row holds former names, which count for less.
+    """
     for rows in tables if catalogue.ids.genes else ():
         names, synonyms, symbols = [], [], {}
+        lists = [max(map(len, column)) > 1 for column in zip(*rows, strict=True)][1:]
+        current = {name for _, *cells in rows for name in _names_in(cells, lists, False)}
         for symbol, *cells in rows:
-            genes = (catalogue.ids.find(cell[0]) for cell in cells if len(cell) == 1)
-            gene = next((gene for gene in genes if gene != UNKNOWN), UNKNOWN)
+            own, former = (_names_in(cells, lists, is_list) for is_list in (False, True))
+            known = [*own, *(name for name in former if name not in current)]
+            gene = next((g for g in map(catalogue.ids.find, known) if g != UNKNOWN), UNKNOWN)
             if gene != UNKNOWN:
                 symbols |= {gene: symbol[0]} if symbol else {}
-                for cell in cells:
-                    (names if len(cell) == 1 else synonyms).extend((name, gene) for name in cell)
+                names += [(name, gene) for name in own]
+                synonyms += [(name, gene) for name in former]
         catalogue = _with_names(
             replace(catalogue, symbols=symbols | catalogue.symbols), names, synonyms
         )
     return catalogue
+
+
+def _names_in(cells: Sequence[list[str]], lists: Sequence[bool], is_list: bool) -> list[str]:
+    return [
+        name for cell, kind in zip(cells, lists, strict=True) if kind == is_list for name in cell
+    ]
 
 
 def _with_names(catalogue: Catalogue, names: list[Alias], synonyms: list[Alias]) -> Catalogue:

@@ -21,6 +21,7 @@ ISOFORM_SUFFIXES = [
 _PREFIX = re.compile(
     r"(?i)^((gene|transcript|protein|mrna|rna|cds)[:\-]|[a-z][\w/\-]*:|\d+\.(?=\D))"
 )
+_ACCESSION = re.compile(r"\D\d|\d\D")
 
 Alias = tuple[str, int]
 
@@ -106,7 +107,8 @@ def without_prefix(name: str) -> str:
 
 def _forms(name: str) -> Iterator[str]:
     """A name, then ever shorter names that it may stand for."""
-    fields = [field for field in name.split("|") if not field.isdigit()] if "|" in name else []
+    # Between bars, a word is a database or species, and may by chance be a gene's symbol too.
+    fields = [f for f in name.split("|") if _ACCESSION.search(f)] if "|" in name else []
     for whole in [name, *fields]:
         for form in dict.fromkeys([whole, without_prefix(whole)]):
             while form:

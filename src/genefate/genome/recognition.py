@@ -1,14 +1,23 @@
 """Which role a file can have, from its contents and, where those do not tell, its name."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from genefate.formats import intervals, pmn
+from genefate.formats.blast import is_hit_table
+from genefate.formats.cell_matrices import is_h5ad, is_matrix_market
+from genefate.formats.collinearity import is_collinearity
+from genefate.formats.domain_hits import is_hmm_file, is_hmmer_table, is_interproscan
+from genefate.formats.dupgen import dupgen_mode
 from genefate.formats.fasta import is_nucleotide
 from genefate.formats.gaf import is_gaf
 from genefate.formats.gff import is_gff
+from genefate.formats.orthofinder import is_duplications, is_orthogroups
+from genefate.formats.pathway_tools import is_attribute_file
+from genefate.formats.protein_predictions import prediction_tool
 from genefate.formats.table import Table, name_key
 from genefate.formats.tabular import SPREADSHEET_SUFFIXES, read_table
 from genefate.formats.text import open_text, plain_name
@@ -18,7 +27,18 @@ KNOWN_ANSWERS = "labels"
 
 _HEAD = 300_000
 _LONGEST_CODING = 120_000
-_SUFFIXES = {".obo": "ontology", ".hmm": "hmms", ".collinearity": "collinearity"}
+_PROGRAM_OUTPUTS: list[tuple[Callable[[Path], object], str]] = [
+    (is_h5ad, "single_cells"),
+    (is_matrix_market, "single_cells"),
+    (prediction_tool, "protein_predictions"),
+    (is_hmm_file, "hmms"),
+    (is_hmmer_table, "domains"),
+    (is_interproscan, "domains"),
+    (is_collinearity, "collinearity"),
+    (dupgen_mode, "duplicates"),
+    (is_attribute_file, "pathway_classes"),
+    (is_gaf, "go"),
+]
 # Files that come with a genome and look like what is wanted, but are not.
 _BYSTANDERS = re.compile(
     r"abinitio|cdna|ncrna|(^|[._])(rna|transcript)[._]|repeatmask|readme|md5|checksum"
@@ -36,9 +56,11 @@ def recognise(path: Path) -> str | None:
     name = plain_name(path)
     if _BYSTANDERS.search(name.name.lower()) and not _EXPRESSION_NAME.search(name.name.lower()):
         return None
-    if name.suffix.lower() in _SUFFIXES:
-        return _SUFFIXES[name.suffix.lower()]
+    if name.suffix.lower() == ".obo":
+        return "ontology"
     if name.suffix.lower() not in SPREADSHEET_SUFFIXES:
+        if role := next((role for is_of, role in _PROGRAM_OUTPUTS if is_of(path)), None):
+            return role
         with open_text(path) as file:
             head = file.read(_HEAD).lstrip()
         if head.startswith(">"):
@@ -47,10 +69,6 @@ def recognise(path: Path) -> str | None:
             return "variants"
         if is_gff(path):
             return "annotation" if re.search(r"\t(gene|mRNA|CDS)\t", head) else "intervals"
-        if is_gaf(path):
-            return "go"
-        if "hmmscan" in head[-2000:] or re.match(r"#.*(--- full sequence|target name)", head):
-            return "domains"
     return _table_role(read_table(path), name.name.lower())
 
 
@@ -73,6 +91,14 @@ def _table_role(table: Table, name: str) -> str | None:
 
     if pmn.is_pmn_export(table) or headings[1:] in (["pathway"], ["pathways"]):
         return "pathways"
+    if "hierarchy" in headings or headings == ["pathway", "class"]:
+        return "pathway_classes"
+    if headings[1:] == ["ec"]:
+        return "enzymes"
+    if is_duplications(table):
+        return "duplications"
+    if is_orthogroups(table):
+        return "orthogroups"
     if any(map(_ANSWER_HEADING.search, headings)) or _ANSWER_HEADING.search(name):
         return KNOWN_ANSWERS
     if most(r"^GO:\d{7}"):
@@ -87,10 +113,12 @@ def _table_role(table: Table, name: str) -> str | None:
         return "intervals" if table.find(*GENE_HEADINGS) is None else "annotation"
     if table.find(*_FAMILY_HEADINGS) is not None and not set(numeric[1:]):
         return "families"
-    if numeric in ([2], list(range(2, 12))) and re.search(r"blast|diamond|hits|\.m8", name):
+    if is_hit_table(table):
         return "hits"
-    if not table.has_header and numeric == list(range(2, 12)) and width == 12:
-        return "hits"
+    if "ks" in headings and width - len(numeric) >= 2:
+        return "duplicates"
+    if numeric and re.search(r"single.?cell|scrna", name):
+        return "single_cells"
     if _NETWORK_NAME.search(" ".join([name, *headings[:2]])) and width - len(numeric) >= 2:
         return "networks"
     if numeric and _EXPRESSION_NAME.search(" ".join([name, *headings])):

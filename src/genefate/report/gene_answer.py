@@ -6,6 +6,27 @@ from genefate.report.answer import Answer
 from genefate.studies.answers import Answers
 
 
+def scored_gene(rows: str, positive: str, answers: Answers, gene: int) -> Answer:
+    """The answer of a study that scores single genes."""
+    name, title, row = answers.genes[gene], gene_title(answers, gene), answers.rows(gene)
+    if row.is_empty():
+        return Answer(
+            title, [f"{name} is not among the {rows}, so it has no score for being {positive}."]
+        )
+    score, call = row.select("score", "call").row(0)
+    verdict = {1: f"is called {positive}", 0: f"is not called {positive}", None: "gets no call"}
+    above, total = answers.count_above(score), answers.results.summary["counts"]["scored"]
+    sentence = (
+        f"{name} {verdict[call]}. Its score of {score:.2f} ranks {above + 1:,} of {total:,} {rows}."
+    )
+    table = in_words(answers, row, positive)
+    return Answer(
+        title,
+        [sentence, *accuracy_sentences(answers)],
+        {answers.results.summary["study"].capitalize(): table},
+    )
+
+
 def unknown_gene(answers: Answers, name: str) -> Answer:
     genome = answers.results.summary["genome"]["name"]
     if sharing := answers.ids.sharing(name):
@@ -50,4 +71,6 @@ def accuracy_sentences(answers: Answers) -> list[str]:
             f"{high:.2f}); chance is 0.50. Known rows carry held-out scores, and rows unlike the "
             "labelled ones get no call."
         )
+    else:
+        sentences.append("No labels were given for this genome, so no accuracy was measured on it.")
     return sentences

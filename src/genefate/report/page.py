@@ -23,6 +23,14 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Link:
+    """To another file, by its path from the results folder."""
+
+    text: str
+    path: str
+
+
+@dataclass(frozen=True)
 class Headline:
     """A few key figures: each value under what it measures."""
 
@@ -53,7 +61,7 @@ class Rows:
         return jinja2.utils.htmlsafe_json_dumps(content, json.dumps, separators=(",", ":"))
 
 
-Part = str | Note | Headline | Chart | Rows
+Part = str | Note | Link | Headline | Chart | Rows
 
 
 @dataclass(frozen=True)

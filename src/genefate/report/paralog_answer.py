@@ -6,25 +6,23 @@ from genefate.report.answer import Answer
 from genefate.report.gene_answer import accuracy_sentences, gene_title, in_words
 from genefate.studies.answers import Answers
 from genefate.studies.base_rates import at_base_rate
-from genefate.studies.redundancy.planning import close_links, knockout_partners
+from genefate.studies.redundancy.planning import (
+    PARTNER,
+    close_links,
+    knockout_partners,
+    ranked_paralogs,
+)
 
 _ORDINARY_SHARE = 0.05
 
 
 def paralog_answer(answers: Answers, gene: int) -> Answer:
     name, title = answers.genes[gene], gene_title(answers, gene)
-    paralogs = answers.rows(gene)
+    paralogs = ranked_paralogs(answers.rows(gene))
     if paralogs.is_empty():
         return Answer(title, [f"{name} has no paralog in this genome, so none can back it up."])
     partners = knockout_partners(paralogs)
-    untested = paralogs.filter(pl.col("label").is_null())
-    if partners:
-        known = " The pair is known to be redundant." if (paralogs["label"] == 1).any() else ""
-        paragraphs = [f"Knock out {' and '.join(partners)} with {name}.{known}"]
-    else:
-        partners = untested["gene"].head(1).to_list()
-        best = f" The best untested one is {partners[0]}." if partners else ""
-        paragraphs = [f"No paralog of {name} is called redundant with it.{best}"]
+    paragraphs = [_advice(name, paralogs.filter(pl.col("gene").is_in(partners)))]
     paragraphs += [
         f"{link.first} and {link.second} are only {link.bases / 1000:,.0f} kb apart, so a cross "
         "will rarely combine their mutations. Edit both in one line."
@@ -33,6 +31,7 @@ def paralog_answer(answers: Answers, gene: int) -> Answer:
     if metrics := answers.results.summary.get("metrics"):
         share, best_score = metrics["positives"] / metrics["rows"], paralogs["score"][0]
         paragraphs.append(
+            "The column partner is each paralog's chance of being the one, if any is. "
             f"A score is the chance of redundancy among pairs like the labelled ones, {share:.0%} "
             f"of which are redundant. If 1 ordinary pair in {1 / _ORDINARY_SHARE:.0f} is, a "
             f"score of {best_score:.2f} means "
@@ -40,3 +39,18 @@ def paralog_answer(answers: Answers, gene: int) -> Answer:
         )
     table = in_words(answers, paralogs, "redundant").rename({"gene": "paralog"})
     return Answer(title, [*paragraphs, *accuracy_sentences(answers)], {"Paralogs": table})
+
+
+def _advice(name: str, partners: pl.DataFrame) -> str:
+    if partners.is_empty():
+        return f"Every paralog of {name} is known not to be redundant with it."
+    names = " and ".join(", ".join(partners["gene"]).rsplit(", ", 1))
+    if partners["label"][0] == 1:
+        return f"Knock out {names} with {name}. The pair is known to be redundant."
+    which = "this one" if partners.height == 1 else "among these"
+    chance = (
+        f"If a paralog backs it up, it is {which} with a chance of {partners[PARTNER].sum():.0%}."
+    )
+    if (partners["call"] == 1).any():
+        return f"Knock out {names} with {name}. {chance}"
+    return f"The likeliest backup of {name} is not called redundant with it. To try anyway, knock out {names}. {chance}"

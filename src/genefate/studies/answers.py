@@ -118,6 +118,9 @@ class Answers:
         )
         return table.fill_nan(None).sort("score", "gene", descending=[True, False])
 
+    def count_above(self, score: float) -> int:
+        return int((self._arrays["score"] > np.float32(score)).sum())
+
     def _named(self, prefix: str, rows: np.ndarray) -> dict[str, np.ndarray]:
         names = (name for name in self._arrays if name.startswith(prefix))
         return {name.removeprefix(prefix): self._arrays[name][rows] for name in names}

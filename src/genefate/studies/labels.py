@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +40,7 @@ class Labels:
     genes: np.ndarray
     values: np.ndarray
     lines: np.ndarray
-    set_aside: pl.DataFrame
+    set_aside: pl.DataFrame = field(default_factory=lambda: _set_aside(np.empty(0, int), [], ""))
     groups: np.ndarray | None = None
     folds: np.ndarray | None = None
 
@@ -62,6 +62,21 @@ class Labels:
         names = [" and ".join(genome.genes[gene] for gene in row) for row in self.genes[rows]]
         set_aside = pl.concat([self.set_aside, _set_aside(self.lines[rows], names, reason)])
         return replace(self.take(~rows), set_aside=set_aside)
+
+    def joined(self, genome: Genome, genes: np.ndarray, values: np.ndarray) -> "Labels":
+        """With more rows that a rule gave, which have no line. A row already here stays as it is."""
+        if self.folds is not None:
+            problem = "its folds do not cover the pairs that the other files add"
+            raise InputError(problem, "Delete the fold columns", path=self.path)
+        genes = np.vstack([self.genes, genes])
+        firsts = np.unique(row_keys(name_ranks(genome)[genes]), return_index=True)[1]
+        groups = self.groups
+        if groups is not None:
+            groups = np.r_[groups, groups.max(initial=0) + 1 + np.arange(len(values))]
+        lines = np.r_[self.lines, np.zeros_like(values)]
+        return replace(
+            self, genes=genes, values=np.r_[self.values, values], lines=lines, groups=groups
+        ).take(firsts)
 
     def error(self, error: InputError) -> InputError:
         """An error about these labels as a whole, with their file and what was set aside."""
@@ -156,4 +171,4 @@ def _set_aside(lines: np.ndarray, names: list[str], reason: str | list[str]) -> 
     return pl.DataFrame(
         {"line": lines, "genes": names, "reason": reasons},
         schema={"line": pl.Int64, "genes": pl.String, "reason": pl.String},
-    )
+    ).with_columns(pl.col("line").replace(0, None))

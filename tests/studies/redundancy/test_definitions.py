@@ -3,7 +3,7 @@ import pytest
 from genefate import InputError
 from genefate.genome.genome import Genome
 from genefate.studies.redundancy.definitions import load_definition
-from genefate.studies.redundancy.phenotypes import read_phenotypes
+from genefate.studies.redundancy.phenotypes import read_trios
 
 TRIOS = [
     ("0", "0", "1a", "no"),
@@ -19,9 +19,8 @@ TRIOS = [
 def labels_by(example, write, definition, trios=TRIOS):
     rows = "".join(f"DEM1\tDEM{at + 2}\t" + "\t".join(trio) + "\n" for at, trio in enumerate(trios))
     path = write("trios.tsv", "gene_a\tgene_b\tsingle_a\tsingle_b\tdouble\tenhanced\n" + rows)
-    labels = read_phenotypes(
-        Genome.open(example / "genome.toml"), path, load_definition(definition)
-    )
+    genome = Genome.open(example / "genome.toml")
+    labels = read_trios(genome, path).labels(genome, load_definition(definition))
     found = dict(zip(labels.lines, labels.values, strict=True))
     return "".join(str(found.get(line, "-")) for line in range(2, len(trios) + 2))
 

@@ -5,6 +5,8 @@ from itertools import combinations
 
 import polars as pl
 
+PARTNER = "partner"
+
 # A chromosome is about 100 cM long in most species, so this is about 5 cM.
 _LINKED_SHARE = 0.05
 _ENOUGH = 0.8
@@ -20,19 +22,31 @@ class Link:
     bases: int
 
 
-def knockout_partners(paralogs: pl.DataFrame) -> list[str]:
-    """The fewest paralogs that carry most of the chance that the gene is backed up.
+def ranked_paralogs(paralogs: pl.DataFrame) -> pl.DataFrame:
+    """One gene's paralogs, the likeliest partner first.
 
-    A paralog known to be redundant is enough. Otherwise those called redundant are added, best
-    first, until they hold four fifths of the called paralogs' odds.
+    `PARTNER` becomes each one's chance of being the partner, given that there is one. Without
+    that model, a paralog's share of the scores' odds stands in.
     """
-    known = paralogs.filter(label=1)
-    if known.height:
-        return known["gene"].head(1).to_list()
-    called = paralogs.filter(pl.col("label").is_null(), call=1)
-    odds = called["score"] / (1 - called["score"].clip(upper_bound=0.999))
-    needed = 1 + int((odds.cum_sum() < _ENOUGH * odds.sum()).sum())
-    return called["gene"].head(min(needed, _MOST_PARTNERS)).to_list()
+    score = pl.col("score").clip(1e-6, 1 - 1e-6)
+    merit = pl.col(PARTNER) if PARTNER in paralogs.columns else (score / (1 - score)).log()
+    odds = (merit - merit.max()).exp() * pl.col("label").fill_null(1)
+    shares = paralogs.with_columns(
+        (odds / odds.sum()).fill_nan(0).cast(pl.Float64).round(3).alias(PARTNER)
+    )
+    order = [pl.col("label").fill_null(0), PARTNER, "score"]
+    return shares.select("gene", PARTNER, pl.exclude("gene", PARTNER)).sort(
+        order, descending=True, maintain_order=True
+    )
+
+
+def knockout_partners(ranked: pl.DataFrame) -> list[str]:
+    """A known partner, or else the fewest paralogs that hold the partner four times in five."""
+    if known := ranked.filter(label=1)["gene"].head(1).to_list():
+        return known
+    untested = ranked.filter(pl.col("label").is_null())
+    needed = 1 + int((untested[PARTNER].cum_sum() < _ENOUGH).sum())
+    return untested["gene"].head(min(needed, _MOST_PARTNERS)).to_list()
 
 
 def close_links(genes: list[str], gene_table: pl.DataFrame) -> list[Link]:

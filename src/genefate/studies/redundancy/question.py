@@ -1,29 +1,55 @@
 """Redundancy as a question: every pair of paralogs, described by all the evidence."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
 import numpy as np
 
+from genefate.features.evidence import Describe
 from genefate.features.evolution import known_paralogs, pair_closeness, pair_standing
 from genefate.features.genes import COMMON_EVIDENCE, gather
+from genefate.features.likeness import embedded_likeness, family_expression
 from genefate.features.pairs import PairFeatures
 from genefate.genome.genome import Genome
 from genefate.homology.paralogs import Paralogs
+from genefate.learn.task import FAVOURED
 from genefate.studies.question import Candidates, Question
+from genefate.studies.redundancy.lethality import lethality
 
+PAIR_EVIDENCE = (*COMMON_EVIDENCE, embedded_likeness, family_expression)
 # The mean and the total follow from these.
 LEARNED_RULES = ("minimum", "maximum", "difference", "relative difference")
 
+# A few hundred labels cannot single these out of hundreds of features, but both papers did.
+_KNOWN_TO_MATTER = {"sequence similarity", "sequence identity", "lead over a third copy"}
 
-def paralog_pairs(genome: Genome, jobs: int | None) -> Candidates:
+
+def paralog_pairs(
+    genome: Genome,
+    jobs: int | None,
+    kinds: Sequence[Describe] = PAIR_EVIDENCE,
+    rules: Iterable[str] = LEARNED_RULES,
+) -> Candidates:
+    """The candidates, in the order of `known_paralogs(genome).pairs`."""
     paralogs = known_paralogs(genome, jobs)
     if paralogs is None or paralogs.pairs.is_empty():
         raise genome.manifest.error(
             "no paralogs can be found from these files",
             "Add the whole genome's proteins, a BLAST table of them as hits, or gene families",
         )
-    features = PairFeatures(gather(genome, COMMON_EVIDENCE, jobs), LEARNED_RULES)
-    genes = paralogs.pairs.select("a", "b").to_numpy()
-    similarity = paralogs.pairs["similarity"].to_numpy().astype(np.float32)
-    return Candidates(genes, features, {"similarity": similarity}, _remoteness(paralogs))
+    key = (paralog_pairs, tuple(kinds), tuple(rules))
+    if key not in genome.memo:
+        evidence = gather(genome, kinds, jobs)
+        features = PairFeatures([*evidence, *lethality(genome, evidence, jobs)], rules)
+        favoured = f"{FAVOURED}: sequence likeness"
+        features.features = [
+            replace(feature, category=favoured) if feature.name in _KNOWN_TO_MATTER else feature
+            for feature in features.features
+        ]
+        genes = paralogs.pairs.select("a", "b").to_numpy()
+        details = {"identity": paralogs.pairs["identity"].to_numpy().astype(np.float32)}
+        genome.memo[key] = Candidates(genes, features, details, _remoteness(paralogs))
+    return genome.memo[key]
 
 
 def _remoteness(paralogs: Paralogs) -> np.ndarray:

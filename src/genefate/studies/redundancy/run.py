@@ -1,0 +1,150 @@
+"""A redundancy study from its files of known answers to its written results."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from genefate.genome.genome import Genome
+from genefate.learn.recipe import Recipe
+from genefate.run.errors import AnyPath, InputError
+from genefate.run.results import Draft
+from genefate.studies.answers import NONE
+from genefate.studies.base_rates import base_rate_table
+from genefate.studies.labels import Labels, read_labels
+from genefate.studies.question import Question
+from genefate.studies.redundancy import chen, cusack
+from genefate.studies.redundancy.definitions import load_definition
+from genefate.studies.redundancy.degree import fitness_labels, with_degrees
+from genefate.studies.redundancy.fitness import interactions
+from genefate.studies.redundancy.higher_order import with_higher_order
+from genefate.studies.redundancy.partners import with_partner_ranks
+from genefate.studies.redundancy.phenotypes import Trios, read_trios
+from genefate.studies.redundancy.question import REDUNDANCY
+from genefate.studies.redundancy.trends import corrected_share, write_trends
+from genefate.studies.study import Study, prepare_study, run_study
+from genefate.studies.transfer.run import borrow, run_from_source
+
+
+@dataclass(frozen=True)
+class KnownAnswers:
+    """The options that say which pairs are known, as `predict_redundancy` describes them."""
+
+    labels: AnyPath | None = None
+    phenotypes: AnyPath | None = None
+    definition: AnyPath | None = None
+    higher_order: AnyPath | None = None
+    single_mutants: AnyPath | None = None
+    fitness: AnyPath | None = None
+    fitness_sets: AnyPath | None = None
+    trait: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.labels and self.phenotypes:
+            raise InputError("two files of known pairs are given", "Give --labels or --phenotypes")
+        needs = {
+            "--definition": (self.definition, self.phenotypes, "--phenotypes"),
+            "--higher-order": (self.higher_order, self.phenotypes, "--phenotypes"),
+            "--single-mutants": (
+                self.single_mutants,
+                self.labels or self.phenotypes,
+                "--labels or --phenotypes",
+            ),
+            "--fitness-sets": (self.fitness_sets, self.fitness, "--fitness"),
+            "--trait": (self.trait, self.fitness, "--fitness"),
+        }
+        for option, (given, needed, name) in needs.items():
+            if given and not needed:
+                raise InputError(f"{option} goes with {name}", "Give that too, or leave it out")
+
+    def __bool__(self) -> bool:
+        return bool(self.labels or self.phenotypes or self.fitness)
+
+
+def question_for(recipe: Recipe) -> Question:
+    return cusack.CUSACK if recipe.name == cusack.RECIPE else REDUNDANCY
+
+
+def run_redundancy(
+    draft: Draft,
+    genome: Genome,
+    known: KnownAnswers,
+    source: Study | None,
+    recipe: Recipe,
+    *,
+    seed: int,
+    jobs: int | None,
+) -> None:
+    if not known:
+        assert source is not None
+        scores = run_from_source(draft, genome, source, recipe=recipe, seed=seed, jobs=jobs)
+        write_trends(draft, genome, scores, jobs)
+        return
+    is_cusack = recipe.name == cusack.RECIPE
+    trios = read_trios(genome, known.phenotypes) if known.phenotypes else None
+    measured = None
+    if known.fitness:
+        measured = interactions(
+            genome, known.fitness, known.fitness_sets, known.trait or "fitness", seed
+        )
+    if is_cusack:
+        known = replace(known, definition=known.definition or (trios and cusack.DEFINITION))
+        recipe = cusack.with_combinations(recipe)
+    study = prepare_study(
+        question_for(recipe), genome, _labels(genome, known, trios, measured, jobs), jobs
+    )
+    if is_cusack:
+        study = replace(study, provenance={"study": cusack.STUDY})
+    if recipe.name == chen.RECIPE:
+        study = chen.with_attributes(study)
+    study, draft.summary["partners"] = with_partner_ranks(study, seed=seed, jobs=jobs)
+    if measured is not None:
+        study = with_degrees(draft, study, measured, Path(str(known.fitness)), seed=seed, jobs=jobs)
+    if source is not None:
+        study = borrow(draft, study, source, seed=seed, jobs=jobs)
+    training, scores = run_study(draft, study, recipe=recipe, seed=seed, jobs=jobs)
+    analyses = {"base_rates": base_rate_table(study.labels.values.mean())}
+    if is_cusack:
+        analyses |= cusack.error_analyses(study, training, jobs)
+        if trios is not None:
+            analyses["definitions"] = cusack.across_definitions(
+                study, trios, recipe, seed=seed, jobs=jobs
+            )
+    for name, table in analyses.items():
+        draft.write_table(f"analyses/{name}", table)
+    write_trends(draft, genome, scores, jobs)
+    calls = scores.calls[(scores.calls != NONE) & (scores.labels == NONE)]
+    draft.summary["redundant_share"] = corrected_share(
+        calls, study.task.labels, training.calls, study.task.groups, seed
+    )
+    draft.add_inputs(
+        [
+            known.definition,
+            known.higher_order,
+            known.single_mutants,
+            known.fitness,
+            known.fitness_sets,
+        ]
+    )
+
+
+def _labels(
+    genome: Genome,
+    known: KnownAnswers,
+    trios: Trios | None,
+    measured: pl.DataFrame | None,
+    jobs: int | None,
+) -> Labels:
+    if trios is not None:
+        definition = load_definition(known.definition)
+        labels = trios.labels(genome, definition)
+        if known.higher_order:
+            labels = with_higher_order(genome, labels, trios, definition, known.higher_order)
+    elif known.labels:
+        labels = read_labels(genome, REDUNDANCY, known.labels)
+    else:
+        assert measured is not None
+        labels = fitness_labels(measured, Path(str(known.fitness)))
+    if known.single_mutants:
+        labels = chen.with_closest_paralogs(genome, labels, known.single_mutants, jobs)
+    return labels
