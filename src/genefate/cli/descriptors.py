@@ -32,9 +32,7 @@ def command(fasta: Path, families: str | None, **options: Any) -> None:
     chosen = families.replace(",", " ").split() if families else None
     written = genefate.compute_descriptors(fasta, families=chosen, **options)
     kind = "coding sequences" if written.is_dna else "proteins"
-    say(
-        f"Wrote {written.descriptors:,} descriptors of {written.sequences:,} {kind} to {written.path}."
-    )
+    say(f"Wrote {written.descriptors:,} descriptors of {written.sequences:,} {kind}.")
     if written.incomplete:
         say(f"{written.incomplete:,} are too short or too uniform for some, which are left blank.")
     say(f"Next: add a column headed Class, then genefate train {written.path} -o model")

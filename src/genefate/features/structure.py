@@ -23,7 +23,8 @@ def gene_structure(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
     chromosomes = genome.positions["chromosome"]
     for name, count in sorted(chromosomes.drop_nulls().value_counts().iter_rows()):
         if _LARGE_CHROMOSOME * len(chromosomes) <= count < chromosomes.count():
-            feature = Feature(f"on chromosome {name}", "structure", "annotation")
+            # The genome's name keeps a model of one species' X from meeting another's.
+            feature = Feature(f"on chromosome {name} of {genome.name}", "structure", "annotation")
             yield Flag(feature, (chromosomes == name).cast(pl.Float32).to_numpy())
 
 

@@ -20,7 +20,7 @@ def enrichment(
     """One-sided Fisher tests of a 0 and 1 matrix of rows by `terms`, the most significant first.
 
     `chosen` and `background` are masks of rows; the background includes the chosen. Rows without
-    any term count on neither side, as they are unknown. Terms of under `fewest` rows are not tested.
+    any term count on neither side, as they are unknown. A term needs `fewest` rows to be tested.
     """
     known = np.diff(matrix.indptr) > 0
     inside = known & chosen

@@ -1,7 +1,5 @@
 """Labels from lethal and viable records, by the essentiality score of Campos and others 2020."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
 
@@ -11,6 +9,7 @@ from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN
 from genefate.genome.roles import Source
 from genefate.run.errors import AnyPath, some
+from genefate.studies.essentiality.labels import CONDITIONAL, Known
 from genefate.studies.essentiality.question import ESSENTIALITY
 from genefate.studies.labels import Labels, id_columns, read_label_table
 from genefate.studies.question import name_ranks
@@ -18,16 +17,7 @@ from genefate.studies.question import name_ranks
 _ESSENTIAL_ABOVE, _NON_ESSENTIAL_BELOW = 0.9, 0.1
 
 
-@dataclass(frozen=True)
-class Phenotypes:
-    """`table` has each gene's records and class. `conditional` genes have no label."""
-
-    labels: Labels
-    conditional: np.ndarray
-    table: pl.DataFrame
-
-
-def read_phenotypes(genome: Genome, path: AnyPath) -> Phenotypes:
+def read_phenotypes(genome: Genome, path: AnyPath) -> Known:
     table = read_label_table(ESSENTIALITY, path, [*ALLELE_HEADINGS, *PHENOTYPE_HEADINGS])
     column = table.find(*PHENOTYPE_HEADINGS)
     if column is None and len(table.names) == 2:
@@ -63,7 +53,7 @@ def read_phenotypes(genome: Genome, path: AnyPath) -> Phenotypes:
         genes["line"].to_numpy(),
         set_aside,
     )
-    classes = np.select([essential, conditional], ["essential", "conditional"], "non-essential")
+    classes = np.select([essential, conditional], ["essential", CONDITIONAL], "non-essential")
     listed = genes.select(
         pl.Series("gene", genome.genes)[positions],
         "lethal",
@@ -71,9 +61,7 @@ def read_phenotypes(genome: Genome, path: AnyPath) -> Phenotypes:
         pl.col("score").round(4).alias("essentiality_score"),
         pl.Series("class", classes),
     )
-    return Phenotypes(
-        labels.without(genome, conditional, "conditional"), positions[conditional], listed
-    )
+    return Known.split(genome, labels, conditional, listed)
 
 
 def _gene_records(genome: Genome, table: Table) -> pl.DataFrame:
