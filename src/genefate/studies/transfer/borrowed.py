@@ -14,7 +14,7 @@ from genefate.learn.task import Task
 from genefate.studies.transfer.portable import Portable
 
 _MOST_COLUMNS = 250
-_PENALTY = 3
+_PENALTY = 10
 
 
 class Borrowed:
@@ -35,24 +35,22 @@ class Borrowed:
         self._portable, self._columns = portable, np.sort(leading[:_MOST_COLUMNS])
         values = source.features.values[:, self._columns]
         self._scaling = fit_scaling(values, "robust")
-        self._source_rows, self._source_labels = self._scaling.apply(values), source.labels
+        self._source_rows = self._scaling.apply(values)
         self._labelled = labelled
         self._scores, self._rows = self._describe(labelled)
 
     def values(self, rows: np.ndarray, known: np.ndarray, labels: np.ndarray) -> np.ndarray:
         scores, described = self._look_up(rows)
         known_scores, known_rows = self._look_up(known)
-        pooled = _linear_scores(
-            np.vstack([self._source_rows, known_rows]),
-            np.r_[self._source_labels, labels],
-            described,
+        # Both start from the source's score, so a few labels cannot undo what it knows.
+        errors, source_errors = labels - known_scores, np.zeros(len(self._source_rows))
+        pooled = _corrections(
+            np.vstack([self._source_rows, known_rows]), np.r_[source_errors, errors], described
         )
         supported = (known_scores >= self._portable.model.threshold) == labels
-        if len(np.unique(labels[supported])) < 2:
-            supported[:] = True
-        filtered = _linear_scores(known_rows[supported], labels[supported], described)
+        filtered = _corrections(known_rows[supported], errors[supported], described)
         odds = logit(np.clip(scores, 1e-4, 1 - 1e-4))
-        return np.column_stack([odds, pooled, filtered]).astype(np.float32)
+        return np.column_stack([odds, scores + pooled, scores + filtered]).astype(np.float32)
 
     def _look_up(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         places = np.minimum(np.searchsorted(self._labelled, rows), len(self._labelled) - 1)
@@ -65,9 +63,10 @@ class Borrowed:
         return self._portable.scores(rows, values), self._scaling.apply(values[:, self._columns])
 
 
-def _linear_scores(training: np.ndarray, labels: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    if not np.ptp(labels):
+def _corrections(training: np.ndarray, errors: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """What a linear model of the source's errors in the `training` rows adds to these rows."""
+    if len(errors) < 2:
         return np.zeros(len(rows))
-    groups, categories = np.arange(len(labels)), np.full(training.shape[1], "shared")
-    sample = Sample(training, labels, groups, categories, regression=False, seed=0)
+    groups, categories = np.arange(len(errors)), np.full(training.shape[1], "shared")
+    sample = Sample(training, errors, groups, categories, regression=True, seed=0)
     return ridge(sample, penalty=_PENALTY).predict(rows)
