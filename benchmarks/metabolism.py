@@ -117,10 +117,11 @@ def few(options):
     own, both, other = np.array(
         list(parallel_map(draw, range(DRAWS), jobs=options.jobs, step=""))
     ).T
+    gains = both - own
     print(
         f"{FEW} tomato labels: AUROC {own.mean():.3f} alone, {both.mean():.3f} borrowing, "
-        f"{other.mean():.3f} from Arabidopsis only. Borrowing wins {(both > own).sum()} of {DRAWS}, "
-        f"by {(both - own).mean():.3f} (standard error {(both - own).std(ddof=1) / DRAWS**0.5:.3f})"
+        f"{other.mean():.3f} from Arabidopsis only. Borrowing wins {(gains > 0).sum()} of {DRAWS}, "
+        f"by {gains.mean():.3f} (standard error {gains.std(ddof=1) / DRAWS**0.5:.3f})"
     )
 
 
@@ -137,7 +138,7 @@ def flipped(options):
     wrong = table.filter(is_flipped)["gene"].str.to_uppercase().to_list()
     precision = top["gene"].str.to_uppercase().is_in(wrong).mean()
     print(
-        f"  {precision:.0%} of the top {top.height} were flipped: {precision / is_flipped.mean():.1f} times chance"
+        f"  {precision:.0%} of the top {top.height} were flipped; chance is {is_flipped.mean():.0%}"
     )
 
 

@@ -1,7 +1,7 @@
 """How much, how widely and how alike genes are expressed."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -86,7 +86,10 @@ def _feature(name: str, group: str, source: str, topic: str = "expression") -> F
 
 def _joint_levels(sets: Sequence[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
     """Platforms have units of their own, so a gene's percentile in each set is what is joined."""
-    rules = {"median level": _medians, "highest level": partial(np.nanmax, axis=1)}
+    rules: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+        "median level": _medians,
+        "highest level": partial(np.nanmax, axis=1),
+    }
     joint = {}
     for name in ("median level", "highest level", "variation", "breadth"):
         alone = "level" if name in rules else name
@@ -102,14 +105,10 @@ def _joint_levels(sets: Sequence[dict[str, np.ndarray]]) -> dict[str, np.ndarray
 def _joint_changes(sets: Sequence[Expression]) -> dict[str, np.ndarray]:
     if not sets:
         return {}
-    joint = Expression(
-        np.hstack([data.values for data in sets]),
-        [sample for data in sets for sample in data.samples],
-        is_change=True,
-        significant=np.hstack([_significant(data) for data in sets]),
-    )
-    names = {"variation": "variation of fold change"}
-    return {names.get(name, name): values for name, values in summaries(joint).items()}
+    values = np.hstack([data.values for data in sets])
+    joint = _change_summaries(values, np.hstack([_significant(data) for data in sets]))
+    joint["variation of fold change"] = joint.pop("variation")
+    return joint
 
 
 def _significant(data: Expression) -> np.ndarray:
@@ -127,16 +126,10 @@ def summaries(data: Expression) -> dict[str, np.ndarray]:
     values = data.values
     if values.shape[1] == 1:
         return {"fold change" if data.is_change else "level": values[:, 0]}
+    if data.is_change:
+        return _change_summaries(values, _significant(data))
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         measured = np.isfinite(values).sum(axis=1)
-        if data.is_change:
-            return {
-                "median fold change": _medians(values),
-                "largest fold change": np.nanmax(np.abs(values), axis=1),
-                "variation": np.nanstd(values, axis=1),
-                "up breadth": ((values >= _TWOFOLD) & _significant(data)).sum(axis=1) / measured,
-                "down breadth": ((values <= -_TWOFOLD) & _significant(data)).sum(axis=1) / measured,
-            }
         # Arrays have no zero, so "expressed" is above the lowest quarter of the set's values.
         expressed = values > np.nanquantile(values, 0.25)
         return {
@@ -144,6 +137,18 @@ def summaries(data: Expression) -> dict[str, np.ndarray]:
             "highest level": np.nanmax(values, axis=1),
             "variation": np.nanstd(values, axis=1),
             "breadth": expressed.sum(axis=1) / measured,
+        }
+
+
+def _change_summaries(values: np.ndarray, significant: np.ndarray) -> dict[str, np.ndarray]:
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        measured = np.isfinite(values).sum(axis=1)
+        return {
+            "median fold change": _medians(values),
+            "largest fold change": np.nanmax(np.abs(values), axis=1),
+            "variation": np.nanstd(values, axis=1),
+            "up breadth": ((values >= _TWOFOLD) & significant).sum(axis=1) / measured,
+            "down breadth": ((values <= -_TWOFOLD) & significant).sum(axis=1) / measured,
         }
 
 

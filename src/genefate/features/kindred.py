@@ -22,7 +22,7 @@ def duplicates(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
     """What is known of pairs, as the mean over each gene's."""
     if (paralogs := known_paralogs(genome, jobs)) is not None:
         pairs = paralogs.pairs.filter(pl.col("mode").is_not_null() | pl.col("ks").is_not_null())
-        columns = {f"{mode} mode": pl.col("mode") == mode for mode in _MODES}
+        columns = {f"duplication mode = {mode}": pl.col("mode") == mode for mode in _MODES}
         table = pairs.select(**columns, Ks="ks", **{"Ka/Ks": "ka_ks"}).cast(pl.Float32)
         ends = pairs["a"].to_numpy(), pairs["b"].to_numpy()
         yield from _pair_means(
@@ -43,7 +43,10 @@ def kindred_means(
     Function is largely a family's, and one gene's measurements are noisy or missing.
     """
     domains = likely_domains(genome, jobs)
-    kinds = {"family": family_matrix(genome, jobs), "domain": domains and domains.matrix}
+    kinds = {
+        "family": family_matrix(genome, jobs),
+        "domain": None if domains is None else domains.matrix,
+    }
     if not measures:
         return
     values = percentiles(np.column_stack([measure.values for measure in measures]))
@@ -53,7 +56,7 @@ def kindred_means(
             for measure, column in zip(measures, means.T, strict=True):
                 own = measure.feature
                 topic = f"{kind}'s {own.topic or own.name}"
-                feature = Feature(f"{kind}'s {own.name}", f"{kind} means", own.source, topic)
+                feature = Feature(f"{own.name} ({kind} rank)", f"{kind} means", own.source, topic)
                 yield Measure(feature, column)
 
 
@@ -77,6 +80,4 @@ def _pair_means(
     means = row_means(indicator(np.r_[a, b], pairs, (len(genome.genes), len(a))), values)
     for name, column in zip(names, means.T, strict=True):
         if np.isfinite(column).any():
-            yield Measure(
-                Feature(f"mean {name} with its {source}", category, source, source), column
-            )
+            yield Measure(Feature(f"{name}, mean of its pairs", category, source, source), column)

@@ -89,8 +89,7 @@ def _condition_column(table: Table, samples: int, heading: str | None) -> int:
         return table.require(heading)
     if (named := table.find(*_CONDITION_HEADINGS)) is not None:
         return named
-    others = [at for at in range(len(table.names)) if at not in (samples, table.find("control"))]
-    if len(others) != 1:
+    if table.has_header or len(table.names) != 2:
         remedy = 'Head one column condition, or name it in the manifest: condition = "heading"'
         raise table.error(f"no column of {some(table.names)} is known as the condition", remedy)
-    return others[0]
+    return 1 - samples

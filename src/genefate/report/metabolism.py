@@ -73,9 +73,9 @@ def _curated_lists(results: Results) -> list[str]:
         lines.append(
             f"On the {test['rows']:,} test genes ({test['positives']:,} specialised): "
             f"{', '.join(listed) or 'none is called specialised'}."
-            + f" The model had seen the family of {test['with_known_family']:,} of them, which flatters it."
-            * bool(test["with_known_family"])
         )
+        if seen := test["with_known_family"]:
+            lines.append(f"The model had seen the family of {seen:,} of them, which flatters it.")
     return lines
 
 
@@ -144,9 +144,11 @@ def _pathways(results: Results) -> list[Section]:
     def draw(axes: Axes) -> None:
         for (kind, colour), marker in zip(kinds.items(), "os^", strict=True):
             if (own := table.filter(pl.col("class") == kind)).height:
-                style = {"color": colour, "alpha": 0.6, "markersize": 4}
-                axes.plot(own["median_score"], own["genes"], marker, label=kind, **style)
+                points = own["median_score"], own["genes"]
+                axes.plot(*points, marker, label=kind, color=colour, alpha=0.6, markersize=4)
         axes.set(xlabel="Median score of its genes", ylabel="Genes", yscale="log", xlim=(0, 1))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.minorticks_off()
         axes.legend()
 
     caption = "A pathway that scores against its class may be misplaced, or share its enzymes."

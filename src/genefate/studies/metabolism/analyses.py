@@ -1,5 +1,7 @@
 """What the held-out scores say about the labels: doubtful ones, their features, and pathways."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -26,7 +28,7 @@ _COMPARED_FEATURES = 30
 
 
 def misannotations(study: Study, training: Training) -> pl.DataFrame:
-    """`doubt` is the chance of the other class, by models that saw neither the gene nor its family."""
+    """`doubt` is the other class's chance, by models that saw neither the gene nor its family."""
     labels, genes = study.labels.values, study.labels.genes
     doubt = np.abs(labels - training.scores)
     rows = np.flatnonzero((doubt >= LEAST_DOUBT) & (training.calls != labels))
@@ -88,9 +90,7 @@ def separate_test(
     which may have seen its family: `with_known_family` counts those.
     """
     rows = study.candidates.rows_of(test.genes)
-    both = Labels(
-        test.path, np.vstack([test.genes, study.labels.genes]), *np.empty((2, 0)), test.set_aside
-    )
+    both = replace(test, genes=np.vstack([test.genes, study.labels.genes]), groups=None)
     groups = fold_groups(study.genome, both, jobs)
     is_flattered = np.isin(groups[: len(test)], groups[len(test) :]) & ~np.isin(rows, study.rows)
     labels, own, is_mixed = test.values, scores.scores[rows], len(np.unique(test.values)) == 2

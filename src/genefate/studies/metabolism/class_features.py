@@ -91,7 +91,7 @@ class TermClasses:
 
 @dataclass(frozen=True)
 class BestModules:
-    """One method's modules that best tell the known classes apart, and how a gene's of them lean."""
+    """How a gene's modules lean, among a method's that best tell the known classes apart."""
 
     method: str
     matrix: sparse.csr_array

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from genefate.formats.pathway_tools import plain_id
+from genefate.formats.pathway_tools import is_attribute_file, plain_id
 from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN
 from genefate.genome.sources.pathways import PATHWAY_CLASSES, PATHWAYS
@@ -18,7 +18,8 @@ from genefate.studies.question import name_ranks
 
 SPECIALISED, GENERAL, DUAL = "specialised", "general", "dual"
 
-_SPECIALISED = re.compile(r"(SECONDARY|SPECIALI[SZ]ED)([- _]METABOL.*)?|SM")
+_SPECIALISED = re.compile(r"SPECIALI[SZ]ED.*|SECONDARY([- _]METABOL.*)?|SM")
+_DUAL = re.compile(r"DUAL([- _]FUNCTION)?|DF|BOTH")
 _HORMONES = {"HORMONE-SYN", "PLANT-HORMONE-BIOSYNTHESIS"}
 # Kinds of biosynthesis that do not make a pathway general: every flavonoid is also aromatic.
 _NEUTRAL = {"AROMATIC-COMPOUNDS-BIOSYN", "SIDEROPHORES-BIOSYNTHESIS", "OTHER-BIOSYNTHESIS"}
@@ -90,7 +91,17 @@ def pathway_kinds(genome: Genome) -> pl.DataFrame:
     for own in genome.load(PATHWAY_CLASSES).values():
         for child, above in own.items():
             parents.setdefault(child, set()).update(above)
-    kinds = {name: pathway_kind(name, parents) for name in rows["pathway"].drop_nulls().unique()}
+    names = rows["pathway"].drop_nulls().unique()
+    nearest = set().union(*(parents.get(plain_id(name), ()) for name in names))
+    is_flat = 2 * len(nearest & parents.keys()) < len(nearest)
+    if is_flat and any(is_attribute_file(own.path) for own in genome.sources(PATHWAY_CLASSES)):
+        problem = (
+            f"nothing says where classes such as {some(sorted(nearest - parents.keys()), 3)} belong"
+        )
+        raise genome.manifest.error(
+            problem, "Add classes.dat to pathway_classes", "pathway_classes"
+        )
+    kinds = {name: pathway_kind(name, parents) for name in names}
     kind = pl.col("pathway").replace_strict(kinds, default=None, return_dtype=pl.String)
     return rows.drop_nulls("pathway").with_columns(kind=kind)
 
@@ -105,7 +116,7 @@ def pathway_kind(pathway: str, parents: Mapping[str, set[str]]) -> str | None:
         waiting += above
     if not classes:
         return None
-    if "DUAL" in classes:
+    if any(map(_DUAL.fullmatch, classes)):
         return DUAL
     special = set(filter(_SPECIALISED.fullmatch, classes))
     if not special or classes & _HORMONES:
