@@ -25,7 +25,8 @@ YN00_PAIRS, MAFFT_PAIRS = 12_000, 30
 
 
 def write_fasta(path: str, records: list[tuple[str, str]]) -> None:
-    Path(path).write_text("".join(f">{name}\n{sequence}\n" for name, sequence in records))
+    with Path(path).open("w") as file:
+        file.writelines(f">{name}\n{sequence}\n" for name, sequence in records)
 
 
 def time_kaks(jobs: list[str]) -> None:

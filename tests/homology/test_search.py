@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import brentq
 
 from genefate.homology import families
-from genefate.homology.composition import UNGAPPED_LAMBDA, score_scales
+from genefate.homology.composition import UNGAPPED_LAMBDA, residue_shares, score_scales
 from genefate.homology.paralogs import find_paralogs
 from genefate.homology.residues import BLOSUM62, pack_proteins
 from genefate.homology.search import ALIGNER, search_between, search_within
@@ -69,7 +69,9 @@ def test_scale_solves_karlin_and_altschuls_equation():
     p, q = (np.bincount(packed[n], minlength=21) / len(packed[n]) for n in range(2))
     exact = brentq(lambda x: p @ np.exp(x * BLOSUM62) @ q - 1, 0.01, 1) / UNGAPPED_LAMBDA
     assert exact < 0.9
-    assert score_scales(packed, np.array([0]), np.array([1]))[0] == pytest.approx(exact, abs=0.02)
+    assert score_scales(residue_shares(packed), np.array([0]), np.array([1]))[0] == pytest.approx(
+        exact, abs=0.02
+    )
 
 
 @pytest.mark.parametrize("sizes", [(1, 1, 1), (4, 1, 4), (2, 3, 6), (1, 5, 1)])

@@ -223,3 +223,11 @@ def test_domains_from_hmmer(open_genome, profile_search, program, layout):
 )
 def test_domains_from_tables(open_genome, text):
     assert_first_two_have_the_domain(open_genome(annotation=ANNOTATION, domains=text))
+
+
+def test_a_huge_family_is_paired_by_its_hits_alone(open_genome):
+    genome = open_genome(
+        families="".join(f"g{n}\tall\n" for n in range(2001)), hits="g1\tg2\t1e-50\n"
+    )
+    assert find_paralogs(genome).pairs.select("a", "b").rows() == [(1, 2)]
+    assert "2,001 genes" in genome.notes[0]

@@ -50,7 +50,7 @@ def align(proteins: Packed, a: np.ndarray, b: np.ndarray) -> Alignments:
     kind = np.int16 if highest < 2**15 else np.int32
     matrix = np.empty(np.max((rows + 1) * width, initial=0), kind)
     profile = np.zeros((len(_SCORES) + 1) * np.max(width, initial=0), kind)
-    first, second = np.empty((2, rows.sum()), np.int64)
+    first, second = np.empty((2, rows.sum()), np.int32)
     score, same, paired = np.zeros((3, len(a)), np.int64)
     _align_each(proteins.codes, bounds, matrix, profile, first, second, score, same, paired)
     starts = np.r_[0, np.cumsum(paired)]

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from genefate.homology.residues import AMINO_ACIDS, BLOSUM62, UNKNOWN, Packed
+from genefate.homology.residues import BLOSUM62, UNKNOWN, Packed
 
 UNGAPPED_LAMBDA = 0.3176  # of BLOSUM62, at the usual frequencies of the amino acids
 
@@ -47,20 +47,24 @@ def _mask(
                 repeats -= gains[counts[codes[first]]]
 
 
-def score_scales(proteins: Packed, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def residue_shares(proteins: Packed) -> np.ndarray:
+    """Proteins by the twenty amino acids."""
+    counts = np.array(
+        [np.bincount(proteins[n], minlength=UNKNOWN + 1) for n in range(len(proteins))]
+    )
+    shares = counts[:, :UNKNOWN] + _PSEUDOCOUNT
+    return shares / shares.sum(axis=1, keepdims=True)
+
+
+def score_scales(shares: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """What a point of score is worth between each pair, from 1 down to 0 (Schäffer 2001).
 
     It is Karlin and Altschul's lambda at the pair's own compositions, over the usual lambda.
     """
-    size = len(AMINO_ACIDS)
-    cells = proteins.owners.astype(np.int64) * (size + 1) + proteins.codes
-    counts = np.bincount(cells, minlength=len(proteins) * (size + 1)).reshape(-1, size + 1)
-    shares = counts[:, :size] + _PSEUDOCOUNT
-    shares /= shares.sum(axis=1, keepdims=True)
     # Lambda is where this falls to zero. Dividing by the scale makes it nearly a straight line.
     excess = np.empty((len(_SCALES), len(a)))
     for row, scale in enumerate(_SCALES):
-        odds = shares @ np.exp(scale * UNGAPPED_LAMBDA * BLOSUM62[:size, :size])
+        odds = shares @ np.exp(scale * UNGAPPED_LAMBDA * BLOSUM62[:UNKNOWN, :UNKNOWN])
         for start in range(0, len(a), _PAIRS_AT_ONCE):
             some = slice(start, start + _PAIRS_AT_ONCE)
             excess[row, some] = (

@@ -21,7 +21,7 @@ FRAGMENT_SCHEMA = {
 _WINDOW, _STEP = 400, 300  # codons
 _WINDOWS_AT_ONCE = 50_000
 # Copies that can still be recognised are close, so long seeds do, and they are much quicker.
-_SHAPES = ("11101111", "1101101011", "110101100111")
+_SHAPES = ("11101111", "1101101011", "110101100101")
 _EVALUE = 1e-8
 _LEAST_IDENTITY, _FEWEST_RESIDUES = 0.4, 30
 _LONGEST_INTRON = 500

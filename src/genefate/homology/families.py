@@ -11,6 +11,9 @@ from scipy.spatial.distance import squareform
 
 from genefate.homology.pairs import PAIR, both_ways, pair_numbers, ranked
 
+# Single linkage joins a third of a plant's genes, and most pairs of those are unrelated.
+LARGEST_PAIRED_FAMILY = 2000
+
 _NEIGHBOURS, _INFLATION, _NEGLIGIBLE_FLOW, _ROUNDS = 20, 1.5, 1e-3, 50
 _CLEAR_SIMILARITY = 0.15
 # Of a fusion's two parts, at most one is this long.
@@ -90,7 +93,9 @@ def _members(family: np.ndarray) -> list[np.ndarray]:
 
 
 def family_pairs(family: np.ndarray) -> pl.DataFrame:
+    """Every two genes of a family, up to the `LARGEST_PAIRED_FAMILY`."""
     genes = pl.DataFrame({"family": family, "a": np.arange(len(family))})
+    genes = genes.filter(pl.len().over("family") <= LARGEST_PAIRED_FAMILY)
     pairs = genes.join(genes.rename({"a": "b"}), on="family")
     return pairs.filter(pl.col("a") < pl.col("b")).select("a", "b")
 

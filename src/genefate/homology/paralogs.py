@@ -25,7 +25,7 @@ from genefate.homology.settings import homology_settings
 from genefate.homology.synteny import NO_ANCHORS, GeneOrder, blocks_within
 from genefate.run.errors import InputError
 
-MOST_FAMILY_PAIRS = 50_000_000
+MOST_FAMILY_PAIRS = 20_000_000
 
 _HIGHEST_GIVEN_KS = 10  # programs print 99, or a ceiling, for a saturated pair
 
@@ -134,11 +134,15 @@ def _clustered(
 
 def _check_sizes(genome: Genome, family: np.ndarray) -> None:
     sizes = np.bincount(family)
-    if (count := np.sum(sizes * (sizes - 1) // 2)) > MOST_FAMILY_PAIRS:
-        raise genome.manifest.error(
-            f"the families make {count:,} pairs, and the limit is {MOST_FAMILY_PAIRS:,}; the "
-            f"largest has {sizes[0]:,} genes",
-            "Check which column of the families file is used, or leave out single_linkage",
+    paired = sizes[sizes <= families.LARGEST_PAIRED_FAMILY]
+    if (count := np.sum(paired * (paired - 1) // 2)) > MOST_FAMILY_PAIRS:
+        problem = f"the families make {count:,} pairs, and the limit is {MOST_FAMILY_PAIRS:,}"
+        remedy = "Give narrower families, or remove transposon genes from the annotation"
+        raise genome.manifest.error(problem, remedy)
+    if len(paired) < len(sizes):
+        genome.note(
+            f"The largest family has {sizes[0]:,} genes. In families of over "
+            f"{families.LARGEST_PAIRED_FAMILY:,}, only genes with a hit between them are paired."
         )
 
 

@@ -33,11 +33,6 @@ class Packed:
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
 
-    @property
-    def owners(self) -> np.ndarray:
-        """For each position, the sequence that it is in."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
-
 
 def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     return np.r_[0, np.cumsum(lengths, dtype=np.int64)]
@@ -57,8 +52,8 @@ def by_length(sequences: Packed, a: np.ndarray, b: np.ndarray, wanted: np.ndarra
 
 def self_scores(proteins: Packed) -> np.ndarray:
     """What each protein's known residues score against themselves, and at least 1."""
-    totals = starts_of(np.maximum(BLOSUM62.diagonal(), 0)[proteins.codes])
-    return np.maximum(np.diff(totals[proteins.starts]), 1)
+    scores = np.maximum(BLOSUM62.diagonal(), 0)
+    return np.array([max(scores[proteins[n]].sum(), 1) for n in range(len(proteins))], np.int64)
 
 
 def as_letters(proteins: Packed) -> list[bytes]:

@@ -7,7 +7,7 @@ import polars as pl
 import pyopal
 from scipy import sparse
 
-from genefate.homology.composition import mask_low_complexity, score_scales
+from genefate.homology.composition import mask_low_complexity, residue_shares, score_scales
 from genefate.homology.pairs import PAIR, both_ways, pair_numbers, ranked
 from genefate.homology.residues import Packed, as_letters, pack_proteins, self_scores
 from genefate.homology.seeds import SHAPES, likely_pairs
@@ -79,7 +79,7 @@ class _Scorer:
     ) -> None:
         self.masked: Packed = mask_low_complexity(pack_proteins(proteins))
         self.texts = as_letters(self.masked)
-        self.own = self_scores(self.masked)
+        self.own, self.shares = self_scores(self.masked), residue_shares(self.masked)
         self.database = pyopal.Database(self.texts)
         self.searched, self.evalue, self.jobs = searched, evalue, jobs
 
@@ -88,7 +88,7 @@ class _Scorer:
 
     def significant(self, pairs: pl.DataFrame, scores: np.ndarray) -> pl.DataFrame:
         a, b = pair_numbers(pairs)
-        bias = np.maximum(_USUAL_SCALE - score_scales(self.masked, a, b), 0)
+        bias = np.maximum(_USUAL_SCALE - score_scales(self.shares, a, b), 0)
         # No bias makes two proteins alike from end to end.
         bias[scores > _PLAINLY_ALIKE * np.maximum(self.own[a], self.own[b])] = 0
         scores = scores * np.maximum(1 - _BIAS_PENALTY * bias, 0)

@@ -39,7 +39,7 @@ def likely_pairs(
     """`a < b` and an ungapped `score`. With `split`, only pairs with `a < split <= b`."""
     codes = np.pad(proteins.codes, _MARGIN, constant_values=UNKNOWN)
     starts = proteins.starts + _MARGIN
-    owners = np.pad(proteins.owners, _MARGIN)
+    owners = np.pad(np.repeat(np.arange(len(proteins), dtype=np.int32), proteins.lengths), _MARGIN)
     groups = _GROUP_OF[codes]
     # Masked stretches must not agree with each other.
     unknown = codes == UNKNOWN
@@ -66,19 +66,28 @@ def _as_words(bits: np.ndarray) -> np.ndarray:
     return np.packbits(np.pad(bits, (0, -len(bits) % 64)), bitorder="little").view("<u8")
 
 
+@njit(cache=True, nogil=True)
 def _sorted_seeds(groups: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The places without a masked residue under the seed, by seed; and where each seed's end."""
-    size = len(groups) - _MARGIN
-    keys, worst = np.zeros(size, np.int32), np.zeros(size, np.uint8)
-    for offset in offsets:
-        keys *= _GROUP_COUNT
-        keys += groups[offset : offset + size]
-        np.maximum(worst, groups[offset : offset + size], out=worst)
-    places = np.flatnonzero(worst < _GROUP_COUNT)
-    keys = keys[places]
-    ordered = keys.astype(np.int64) << 32 | places
-    ordered.sort()
-    return ordered.astype(np.int32), np.cumsum(np.bincount(keys))
+    keys = np.empty(len(groups) - _MARGIN, np.int32)
+    ends = np.zeros(_GROUP_COUNT ** len(offsets), np.int32)
+    for place in range(len(keys)):
+        key = worst = 0
+        for offset in offsets:
+            group = groups[np.uint64(place + offset)]
+            key, worst = key * _GROUP_COUNT + group, max(worst, group)
+        keys[place] = key if worst < _GROUP_COUNT else -1
+        if worst < _GROUP_COUNT:
+            ends[key] += 1
+    total = 0
+    for key in range(len(ends)):
+        ends[key], total = total, total + ends[key]
+    places = np.empty(total, np.int32)
+    for place, key in enumerate(keys):
+        if key >= 0:
+            places[ends[key]] = place
+            ends[key] += 1
+    return places, ends
 
 
 def _define_count(_: Any, word: Any) -> Any:
