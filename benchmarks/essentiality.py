@@ -68,13 +68,12 @@ def descriptors(folder: Path, options: argparse.Namespace) -> None:
         start = measure(options.rscript, "-e", "library(protr)")
         loop = f"library(protr); for (x in readLines('{folder}/sample.txt')) c({calls})"
         each = (measure(options.rscript, "-e", loop).cpu_seconds - start.cpu_seconds) / PROTR_SAMPLE
-        print(
-            f"protr: {each:.2f} s of CPU a protein, {each * len(proteins) / ours.cpu_seconds:.0f} times as long"
-        )
+        ratio = each * len(proteins) / ours.cpu_seconds
+        print(f"protr: {each:.2f} s of CPU a protein, {ratio:.0f} times as long")
 
 
 def cells(folder: Path, options: argparse.Namespace) -> None:
-    """100,000 cells by 15,000 genes with a tenth of the values above 0, in both sparse formats."""
+    """100,000 cells by 15,000 genes with a tenth of the values above 0, in each format."""
     import h5py
 
     cell_count, gene_count, per_cell, step = 100_000, 15_000, 1_500, 2_000
@@ -103,9 +102,19 @@ def cells(folder: Path, options: argparse.Namespace) -> None:
             pl.DataFrame([rows + 1, columns + 1, counts]).write_csv(
                 mtx, separator=" ", include_header=False
             )
+    with h5py.File(folder / "cells.h5ad") as h5ad, (folder / "cells.tsv").open("wb") as text:
+        text.write("\t".join(["cell", *genes]).encode() + b"\n")
+        for cell in range(cell_count):
+            span, row = (
+                slice(cell * per_cell, (cell + 1) * per_cell),
+                bytearray(b"\t0" * gene_count),
+            )
+            digits = np.frombuffer(row, np.uint8)[1::2]
+            digits[h5ad["X/indices"][span]] = ord("0") + np.minimum(h5ad["X/data"][span], 9)
+            text.write(f"c{cell}".encode() + row + b"\n")
     known = pl.DataFrame({"gene": genes[:1000], "label": np.arange(1000) % 2})
     known.write_csv(folder / "labels.csv")
-    for file in ("cells.h5ad", "matrix.mtx"):
+    for file in ("cells.h5ad", "matrix.mtx", "cells.tsv"):
         (folder / "genome.toml").write_text(f'genes = "genes.tsv"\nsingle_cells = "{file}"\n')
         arguments = [
             folder / "genome.toml",

@@ -7,11 +7,15 @@ from genefate.features.localisation import predicted_features, sequence_signals
 PROTEINS = f">a\nMKR{'LIVA' * 6}{'DEKSQ' * 10}{'LIVF' * 6}DE\n>b\n{'EEDQSP' * 10}\n>c\nM\n"
 OUTPUTS = [
     (
-        "Protein_ID,Localizations,Signals,Cytoplasm,Nucleus\na,Nucleus,Signal peptide|Transmembrane domain,0.1,0.75\nb,Cytoplasm,,0.9,0.25\n",
+        "Protein_ID,Localizations,Signals,Cytoplasm,Nucleus\n"
+        "a,Nucleus,Signal peptide|Transmembrane domain,0.1,0.75\n"
+        "b,Cytoplasm,,0.9,0.25\n",
         {"nucleus by DeepLoc": [0.75, 0.25], "signal peptide by DeepLoc": [1, 0]},
     ),
     (
-        "ID\tLocation\tMembrane\tNucleus\tCell_membrane\na\tNucleus\t0.1\t0.5\t0.25\nb\tNucleus\t0.2\t1\t0\n",
+        "ID\tLocation\tMembrane\tNucleus\tCell_membrane\n"
+        "a\tNucleus\t0.1\t0.5\t0.25\n"
+        "b\tNucleus\t0.2\t1\t0\n",
         {"cell membrane by DeepLoc": [0.25, 0]},
     ),
     (
@@ -20,27 +24,48 @@ OUTPUTS = [
     ),
     ("a details nucl: 9, cyto: 3\nb details cyto: 14\n", {"cytosol by WoLF PSORT": [3, 14]}),
     (
-        "a\tlen=103\tExpAA=44.5\tFirst60=22.1\tPredHel=2\tTopology=i4-26o78-100i\nb\tlen=60\tExpAA=0.00\tFirst60=0.00\tPredHel=0\tTopology=o\n",
+        "a\tlen=103\tExpAA=44.5\tFirst60=22.1\tPredHel=2\tTopology=i4-26o78-100i\n"
+        "b\tlen=60\tExpAA=0.00\tFirst60=0.00\tPredHel=0\tTopology=o\n",
         {"membrane helices by TMHMM": [2, 0], "residues in membrane helices by TMHMM": [44.5, 0]},
     ),
     (
-        "# a Length: 103\n# a Number of predicted TMHs:  2\na\tTMHMM2.0\tinside\t 1 3\n# b Length: 60\n# b Number of predicted TMHs:  0\n",
+        "# a Length: 103\n"
+        "# a Number of predicted TMHs:  2\n"
+        "a\tTMHMM2.0\tinside\t 1 3\n"
+        "# b Length: 60\n"
+        "# b Number of predicted TMHs:  0\n",
         {"membrane helices by TMHMM": [2, 0]},
     ),
     (
-        "# SignalP-6.0\tOrganism: Eukarya\n# ID\tPrediction\tOTHER\tSP(Sec/SPI)\tCS Position\na some protein\tSP\t0.25\t0.75\tCS pos: 22-23. Pr: 0.95\nb\tOTHER\t1\t0\t\n",
+        "# SignalP-6.0\tOrganism: Eukarya\n"
+        "# ID\tPrediction\tOTHER\tSP(Sec/SPI)\tCS Position\n"
+        "a some protein\tSP\t0.25\t0.75\tCS pos: 22-23. Pr: 0.95\n"
+        "b\tOTHER\t1\t0\t\n",
         {"signal peptide score by SignalP": [0.75, 0], "signal peptide by SignalP": [1, 0]},
     ),
     (
-        "# SignalP-5.0\tOrganism: euk\n# ID\tPrediction\tSP(Sec/SPI)\tOTHER\tCS Position\na\tSP(Sec/SPI)\t0.75\t0.25\tCS pos: 22-23\nb\tOTHER\t0\t1\t\n",
+        "# SignalP-5.0\tOrganism: euk\n"
+        "# ID\tPrediction\tSP(Sec/SPI)\tOTHER\tCS Position\n"
+        "a\tSP(Sec/SPI)\t0.75\t0.25\tCS pos: 22-23\n"
+        "b\tOTHER\t0\t1\t\n",
         {"signal peptide score by SignalP": [0.75, 0]},
     ),
     (
-        "# SignalP-4.1 euk predictions\n# name Cmax pos Ymax pos Smax pos Smean D ? Dmaxcut Networks-used\na 0.6 21 0.7 21 0.9 5 0.8 0.75 Y 0.45 SignalP-noTM\nb 0.1 9 0.1 9 0.1 1 0.1 0.125 N 0.45 SignalP-noTM\n",
+        "# SignalP-4.1 euk predictions\n"
+        "# name Cmax pos Ymax pos Smax pos Smean D ? Dmaxcut Networks-used\n"
+        "a 0.6 21 0.7 21 0.9 5 0.8 0.75 Y 0.45 SignalP-noTM\n"
+        "b 0.1 9 0.1 9 0.1 1 0.1 0.125 N 0.45 SignalP-noTM\n",
         {"signal peptide score by SignalP": [0.75, 0.125], "signal peptide by SignalP": [1, 0]},
     ),
     (
-        "> a_COILS 1-2, 7-8\nMKrliVAA\n> a_HOTLOOPS \nmkrlivaa\n> b_COILS 1-4\nEEDQ\n> b_HOTLOOPS 2-2\neEdq\n",
+        "> a_COILS 1-2, 7-8\n"
+        "MKrliVAA\n"
+        "> a_HOTLOOPS \n"
+        "mkrlivaa\n"
+        "> b_COILS 1-4\n"
+        "EEDQ\n"
+        "> b_HOTLOOPS 2-2\n"
+        "eEdq\n",
         {"share in coils by DisEMBL": [0.5, 1], "segments of hot loops by DisEMBL": [0, 1]},
     ),
 ]

@@ -7,7 +7,7 @@ from scipy import io, sparse
 
 from genefate import InputError
 from genefate.features.single_cells import single_cells
-from genefate.formats import cell_matrices
+from genefate.formats import cell_matrices, cell_tables
 
 GENES = [f"g{at}" for at in range(30)]
 CELLS = [f"c{at}" for at in range(60)]
@@ -20,7 +20,8 @@ COUNTS = np.random.default_rng(0).poisson(
 
 @pytest.fixture
 def described(genome_of, monkeypatch):
-    monkeypatch.setattr(cell_matrices, "_VALUES_PER_BLOCK", 500)
+    for module in (cell_matrices, cell_tables):
+        monkeypatch.setattr(module, "VALUES_PER_BLOCK", 500)
 
     def describe(file, options=""):
         genome = genome_of(
@@ -68,11 +69,15 @@ def write_h5ad(path, layout):
         file["X"].attrs["encoding-type"] = f"{layout}_matrix"
 
 
-@pytest.mark.parametrize("form", ["rows", "columns", "ten_x", "csr", "csc", "dense"])
-def test_every_format_gives_the_figures_of_the_dense_matrix(described, write, tmp_path, form):
+@pytest.mark.parametrize("form", ["rows", "columns", "large", "ten_x", "csr", "csc", "dense"])
+def test_every_format_gives_the_figures_of_the_dense_matrix(
+    described, write, tmp_path, monkeypatch, form
+):
     write("kinds.csv", "cell,cluster\n" + "\n".join(map(",".join, zip(CELLS, KINDS, strict=True))))
     file, clusters = "m.csv", "kinds.csv"
-    if form in ("rows", "columns"):
+    if form == "large":
+        monkeypatch.setattr(cell_tables, "_LARGE_BYTES", 0)
+    if form in ("rows", "columns", "large"):
         write(file, text(GENES, CELLS, COUNTS) if form == "rows" else text(CELLS, GENES, COUNTS.T))
     elif form == "ten_x":
         write_ten_x(tmp_path / (file := "run"))
@@ -115,6 +120,11 @@ def test_a_damaged_matrix_is_refused(described, write, entries, message):
     write("matrix.mtx", f"%%MatrixMarket matrix coordinate integer general\n30 5 2\n{entries}")
     with pytest.raises(InputError, match=message):
         described("matrix.mtx")
+
+
+def test_a_large_table_names_its_damaged_line(write):
+    with pytest.raises(InputError, match="line 4: the row is not a name and 2 numbers"):
+        cell_tables.read_large_table(write("m.tsv", "a\t1\t0\nb\t0\t2\n\nc\t1\nd\t1\t1\n"))
 
 
 def test_a_file_that_is_not_h5ad_is_refused(described, write):

@@ -90,7 +90,8 @@ def test_effects_follow_the_reading_frame_on_either_strand(described, strand, at
 @pytest.mark.parametrize(
     "info",
     [
-        "DP=3;ANN=C|missense_variant&splice_region_variant|MODERATE|x|a|transcript|t1,C|synonymous_variant|LOW|x|a|transcript|t2",
+        "DP=3;ANN=C|missense_variant&splice_region_variant|MODERATE|x|a|transcript|t1,"
+        "C|synonymous_variant|LOW|x|a|transcript|t2",
         "EFF=NON_SYNONYMOUS_CODING(MODERATE|MISSENSE|Aaa/Caa|K2Q|5|a|protein_coding|CODING|t1|1|C)",
     ],
 )
@@ -114,9 +115,9 @@ def test_failed_sites_and_reference_blocks_do_not_count(described):
         (
             vcf((9, "A", "C"), header="##contig=<ID=chr1,length=41>\n"),
             "##sequence-region 1 1 40\n",
-            "41 bases, but the annotation's has 40",
+            "41 bases, but .* has 40",
         ),
-        (vcf((900, "A", "C")), "", "runs to 900 .* end at 31"),
+        (vcf((900, "A", "C")), "", "row at 900 .* has 40 bases"),
         (vcf((9, "G", "C")), "", "line 3.* G at 1:9, but the genome has A"),
         (vcf((9, "A", "C")) + "chr1\t12\t.\tT", "", "line 4"),
     ],
@@ -124,6 +125,11 @@ def test_failed_sites_and_reference_blocks_do_not_count(described):
 def test_a_vcf_that_does_not_fit_is_refused_with_both_sides(described, text, header, message):
     with pytest.raises(InputError, match=message):
         described(text, header=header)
+
+
+def test_without_known_lengths_a_file_beyond_the_genes_is_refused(described):
+    with pytest.raises(InputError, match=r"runs to 900 .* end at 31"):
+        described(vcf((900, "A", "C")), dna="")
 
 
 def test_tracks_are_counted_by_source_and_type_and_checked_for_length(genome_of):
@@ -159,7 +165,8 @@ def test_gene_structure_counts_coding_parts_where_exons_are_not_listed(genome_of
 def test_real_snps_agree_with_translating_the_changed_transcript(shared, genome_of):
     fly = shared / "data/fly"
     genome = genome_of(
-        f'annotation = "{fly}/chr4.gtf.gz"\nvariants = "{fly}/chr4.vcf.gz"\ngenome_sequence = "{fly}/chr4.fa.gz"'
+        f'annotation = "{fly}/chr4.gtf.gz"\nvariants = "{fly}/chr4.vcf.gz"\n'
+        f'genome_sequence = "{fly}/chr4.fa.gz"'
     )
     sites, dna = genome.load_one(VARIANTS), genome.load_one(GENOME_SEQUENCE)
     snps = {

@@ -83,7 +83,9 @@ def test_the_saved_model_gives_the_same_scores(results, example, tmp_path):
 def test_the_papers_recipe_compares_its_three_sets(example, planted, write, command, tmp_path):
     recipe = write(
         "campos_small.toml",
-        'selector = "none"\nsizes = [40]\nlearner = "elastic_net"\nfolds = 2\nrepeats = 1\ninner_folds = 2\nbootstraps = 50\ncompare = [{ learner = "gradient_boosting", settings = { trees = 10 } }]\n',
+        'selector = "none"\nsizes = [40]\nlearner = "elastic_net"\nfolds = 2\n'
+        "repeats = 1\ninner_folds = 2\nbootstraps = 50\n"
+        'compare = [{ learner = "gradient_boosting", settings = { trees = 10 } }]\n',
     )
     output = tmp_path / "out"
     run = command(
@@ -166,7 +168,7 @@ def test_a_genotype_counts_once_for_each_of_its_genes_in_their_own_case(genome_o
 
 def test_bad_files_of_known_genes_are_refused(genome_of, write, command, tmp_path):
     genome = genome_of('genes = "g.txt"', g_txt=GENES)
-    with pytest.raises(InputError, match="no phenotype is lethal or viable. They are dwarf"):
+    with pytest.raises(InputError, match=r"no phenotype is lethal or viable\. They are dwarf"):
         read_phenotypes(genome, write("p.csv", "gene,phenotype\nc,dwarf\n"))
     with pytest.raises(InputError, match="every gene of this screen"):
         read_screen(genome, write("s.csv", "gene,label\nc,1\nd,1\n"))

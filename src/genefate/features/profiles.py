@@ -49,5 +49,6 @@ def go_patterns(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
             scaled = sparse.diags_array(1 / np.maximum(lengths, 1e-6)) @ weighted
             genes, terms = leading_axes(scaled, _TERM_AXES)
             for at, values in enumerate(np.where(lengths[:, None] > 0, genes, np.nan).T):
-                name = f"GO {aspect} pattern {at + 1}, like {members.labels[terms[:, at].argmax()]}"
+                leading = members.labels[int(terms[:, at].argmax())]
+                name = f"GO {aspect} pattern {at + 1}, like {leading}"
                 yield Measure(Feature(name, "function", source.name), values)

@@ -55,9 +55,8 @@ class _Levels:
         rows = np.flatnonzero(data.genes != UNKNOWN)
         # Of the rows that name one gene, the one with the most reads stands for it.
         if len(np.unique(data.genes[rows])) < len(rows):
-            rows = rows[
-                np.argsort(-sum(part.sum(axis=1) for part in data.parts())[rows], kind="stable")
-            ]
+            reads = np.sum([part.sum(axis=1) for part in data.parts()], axis=0)
+            rows = rows[np.argsort(-reads[rows], kind="stable")]
         self._genes, firsts = np.unique(data.genes[rows], return_index=True)
         self._rows = rows[firsts]
 

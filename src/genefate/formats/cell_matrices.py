@@ -1,6 +1,7 @@
-"""Single-cell matrices as text, Matrix Market or h5ad. None is ever dense as a whole."""
+"""Single-cell matrices as Matrix Market or h5ad. None is ever dense as a whole."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,12 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from genefate.formats.table import Table, first_true
+from genefate.formats.table import first_true
 from genefate.formats.text import existing_file, open_text, plain_name, read_text
 from genefate.run.errors import InputError, some
 from genefate.run.parallel import blocks
 
-_VALUES_PER_BLOCK = 4_000_000
+VALUES_PER_BLOCK = 4_000_000
 _COPY_AGAIN = "Download or copy it again"
 
 
@@ -39,22 +40,7 @@ def is_matrix_market(path: Path) -> bool:
     return path.is_dir() or plain_name(path).suffix.lower() == ".mtx"
 
 
-def table_cells(table: Table, names: list[str], first: int, *, genes_in_rows: bool) -> CellMatrix:
-    """A table whose rows have these `names`, and whose numbers start at column `first`."""
-    columns = list(range(first, len(table.names)))
-    found = []
-    for rows in blocks(len(table), max(1, _VALUES_PER_BLOCK // len(columns))):
-        part = table.take(np.arange(rows.start, rows.stop))
-        values = sparse.csr_array(np.nan_to_num(part.numbers(columns), posinf=0))
-        found.append(
-            _placed(values.data, values.indices, values.indptr, rows, len(table), len(columns))
-        )
-    if genes_in_rows:
-        return CellMatrix([names], table.names[first:], lambda: found)
-    return CellMatrix([table.names[first:]], names, lambda: (part.T for part in found))
-
-
-def _placed(
+def placed(
     values: np.ndarray, columns: np.ndarray, starts: np.ndarray, rows: slice, *shape: int
 ) -> sparse.csr_array:
     """Some compressed rows at their place in a matrix that is otherwise empty."""
@@ -88,7 +74,7 @@ def read_matrix_market(path: Path) -> CellMatrix:
             )
             raise InputError(problem, "Use the files of one run, without headings", path=path)
         parts = []
-        while text := file.read(4 * _VALUES_PER_BLOCK) + file.readline():
+        while text := file.read(4 * VALUES_PER_BLOCK) + file.readline():
             entries = _entries(text, (height, width), path, line + 1)
             line, count = line + text.count("\n"), count - entries.nnz
             parts.append((entries if len(rows) == height else entries.T).tocsc())
@@ -135,32 +121,36 @@ def _entries(text: str, shape: tuple[int, int], path: Path, line: int) -> sparse
 
 def read_h5ad(path: Path) -> CellMatrix:
     """The raw counts if the file keeps them, else X. Values stay on disk between passes."""
+    with _opened(path) as file:
+        key = next(key for key in ("layers/counts", "raw/X", "X") if key in file or key == "X")
+        var, obs = file["raw/var" if key == "raw/X" else "var"], file["obs"]
+        ids = [name for name in ("gene_ids", "gene_id") if name in var]
+        genes = [_words(var[name]) for name in [*ids, var.attrs["_index"]]]
+        cells = _words(obs[obs.attrs["_index"]])
+        kinds = {
+            name: _words(column)
+            for name, column in obs.items()
+            if column.attrs.get("encoding-type") == "categorical"
+        }
+
+    def parts() -> Iterator[sparse.sparray]:
+        with _opened(path) as file:
+            yield from _stored_parts(file[key], len(cells), len(genes[0]))
+
+    return CellMatrix(genes, cells, parts, kinds)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     import h5py
 
     try:
         with h5py.File(existing_file(path)) as file:
-            key = next(key for key in ("layers/counts", "raw/X", "X") if key in file or key == "X")
-            var, obs = file["raw/var" if key == "raw/X" else "var"], file["obs"]
-            ids = [name for name in ("gene_ids", "gene_id") if name in var]
-            genes = [_words(var[name]) for name in [*ids, var.attrs["_index"]]]
-            cells = _words(obs[obs.attrs["_index"]])
-            kinds = {
-                name: _words(column)
-                for name, column in obs.items()
-                if column.attrs.get("encoding-type") == "categorical"
-            }
-            file[key]
-    except (OSError, KeyError, TypeError) as error:
+            yield file
+    except (OSError, KeyError, TypeError, ValueError, IndexError) as error:
         remedy = "Copy it again, or save it with anndata 0.8 or later"
-        raise InputError(
-            f"this is not a readable h5ad file ({error})", remedy, path=path
-        ) from error
-
-    def parts() -> Iterator[sparse.sparray]:
-        with h5py.File(path) as file:
-            yield from _stored_parts(file[key], len(cells), len(genes[0]))
-
-    return CellMatrix(genes, cells, parts, kinds)
+        problem = f"this is not a readable h5ad file ({error})"
+        raise InputError(problem, remedy, path=path) from error
 
 
 def _words(column: Any) -> list[str]:
@@ -175,15 +165,15 @@ def _words(column: Any) -> list[str]:
 def _stored_parts(stored: Any, cells: int, genes: int) -> Iterator[sparse.sparray]:
     encoding = stored.attrs.get("encoding-type")
     if encoding not in ("csr_matrix", "csc_matrix"):
-        for rows in blocks(cells, max(1, _VALUES_PER_BLOCK // genes)):
+        for rows in blocks(cells, max(1, VALUES_PER_BLOCK // genes)):
             part = sparse.csr_array(np.nan_to_num(stored[rows].astype(np.float32)))
-            yield _placed(part.data, part.indices, part.indptr, rows, cells, genes).T
+            yield placed(part.data, part.indices, part.indptr, rows, cells, genes).T
         return
     starts = stored["indptr"][:]
     shape = (cells, genes) if encoding == "csr_matrix" else (genes, cells)
-    for rows in blocks(shape[0], max(1, _VALUES_PER_BLOCK * shape[0] // max(int(starts[-1]), 1))):
+    for rows in blocks(shape[0], max(1, VALUES_PER_BLOCK * shape[0] // max(int(starts[-1]), 1))):
         span, own = slice(starts[rows.start], starts[rows.stop]), starts[rows.start : rows.stop + 1]
-        part = _placed(stored["data"][span], stored["indices"][span], own, rows, *shape)
+        part = placed(stored["data"][span], stored["indices"][span], own, rows, *shape)
         # SciPy trusts the indices, and a damaged file would take it out of bounds.
         part.check_format()
         yield part.T if encoding == "csr_matrix" else part

@@ -68,8 +68,8 @@ def _deeploc(path: Path) -> Values:
     for column, values in zip(columns, table.numbers(columns).T, strict=True):
         name = table.names[column].replace("_", " ").lower()
         yield from ((id, name, value) for id, value in zip(ids, values.tolist(), strict=True) if id)
-    if (column := table.find("Signals")) is not None:
-        for id, cell in zip(ids, table.text(column), strict=True):
+    if (signals := table.find("Signals")) is not None:
+        for id, cell in zip(ids, table.text(signals), strict=True):
             yield from ((id, signal.lower(), 1) for signal in cell.split("|") if signal)
 
 

@@ -32,11 +32,16 @@ def own_chromosomes(genome: "Genome", source: Source, names: pl.Series) -> pl.Se
 
 
 def placed_rows(
-    genome: "Genome", source: Source, rows: pl.DataFrame, stated: Mapping[str, int]
+    genome: "Genome",
+    source: Source,
+    rows: pl.DataFrame,
+    stated: Mapping[str, int],
+    dna: Mapping[str, str] | None = None,
 ) -> pl.DataFrame:
     """The rows of `chromosome, start` on annotated chromosomes, if the file fits the assembly.
 
-    `stated` has the lengths that the file itself gives. Records which genes it reaches.
+    `stated` has the lengths that the file itself gives, and `dna` the genome's sequence if known.
+    Records which genes the file reaches.
     """
     own = own_chromosomes(genome, source, rows["chromosome"])
     assert genome.positions is not None
@@ -51,7 +56,7 @@ def placed_rows(
             f"They are on {some(strangers)}, and the annotation has {some(_last_genes(genome))}."
         )
     rows = rows.with_columns(chromosome=own).drop_nulls("chromosome")
-    _check_lengths(genome, source, rows, _renamed(genome, stated))
+    _check_lengths(genome, source, rows, _renamed(genome, stated), dna or {})
     genes = np.flatnonzero(reached)
     genome.record(source, [genome.genes[gene] for gene in genes], genes)
     return rows
@@ -71,13 +76,18 @@ def stated_lengths(source: Source) -> dict[str, int]:
 
 
 def _check_lengths(
-    genome: "Genome", source: Source, rows: pl.DataFrame, stated: dict[str, int]
+    genome: "Genome",
+    source: Source,
+    rows: pl.DataFrame,
+    stated: dict[str, int],
+    dna: Mapping[str, str],
 ) -> None:
     def misfit(theirs: str, ours: str) -> InputError:
         return InputError(f"{theirs}, but {ours}", _ONE_ASSEMBLY, path=source.path)
 
     annotation = next(one for one in genome.manifest.sources if one.role == "annotation")
     known, last_genes = _renamed(genome, stated_lengths(annotation)), _last_genes(genome)
+    known |= {name: len(sequence) for name, sequence in dna.items()}
     for name, last in rows.group_by("chromosome", maintain_order=True).agg(pl.max("start")).rows():
         if name in stated:
             theirs = f"its chromosome {name} has {stated[name]:,} bases"
@@ -91,7 +101,8 @@ def _check_lengths(
     # Without lengths, the genes show roughly how far each chromosome runs.
     assert genome.positions is not None
     ends = genome.positions.group_by("chromosome").agg(reach=pl.max("end"))
-    beyond = rows.join(ends, on="chromosome").filter(pl.col("start") > pl.col("reach"))
+    unmeasured = rows.join(ends, on="chromosome").filter(~pl.col("chromosome").is_in([*known]))
+    beyond = unmeasured.filter(pl.col("start") > pl.col("reach"))
     if len(beyond) > len(rows) / 2:
         name, last, reach = (
             beyond.sort("start", "chromosome").select("chromosome", "start", "reach").row(-1)

@@ -27,8 +27,8 @@ _SET_TABLES = {
     "consensus_features": "The features among the leading 40 of both FULL and NR.",
 }
 _RECORD_TABLES = {
-    "phenotype_classes": "With E lethal of T records, the score is (E / T) squared: essential above "
-    "0.9, non-essential below 0.1, and conditional between.",
+    "phenotype_classes": "With E lethal of T records, the score is (E / T) squared: essential "
+    "above 0.9, non-essential below 0.1, and conditional between.",
 }
 
 
@@ -89,8 +89,8 @@ def _screen(results: Results) -> list[Section]:
         called, rejected = found["lethal_among_called"], found["lethal_among_rejected"]
         if None not in (called, rejected):
             parts.append(
-                f"It found {called:.0%} of the genes called essential lethal, and {rejected:.0%} of "
-                "those called not essential."
+                f"It found {called:.0%} of the genes called essential lethal, and "
+                f"{rejected:.0%} of those called not essential."
             )
         parts.append(_validation_chart(results))
     return [Section("What a screen would find", parts)] if parts else []

@@ -37,7 +37,7 @@ def enrichment(
         p = tails.clip(0, 1)[which.ravel()]
     table = pl.DataFrame(
         {
-            "term": pl.Series([terms[at] for at in tested], dtype=pl.String),
+            "term": pl.Series([terms[at] for at in tested.tolist()], dtype=pl.String),
             "chosen": hits,
             "in_background": sizes,
             "expected": expected,

@@ -40,7 +40,7 @@ def withhold_leaking_sequences(question: Question, genome: Genome, labels: Label
     isoforms = genome.load_one(CODING_SEQUENCES)
     if not isoforms or not genome.sources(PROTEINS):
         return
-    known = np.isin(labels.genes, list(isoforms)).all(axis=1, keepdims=True)
+    known = np.isin(labels.genes, list(isoforms)).min(axis=1)[:, None]
     shares, is_uneven, _ = _gaps(known, labels.values)
     if is_uneven[0]:
         isoforms.clear()

@@ -8,6 +8,7 @@ from genefate.formats.gff import is_gff, read_gff
 from genefate.formats.intervals import POSITION_HEADINGS, table_intervals
 from genefate.genome.chromosomes import placed_rows, stated_lengths
 from genefate.genome.roles import TABLE_OPTIONS, Role, Source
+from genefate.genome.sources.genome_sequence import GENOME_SEQUENCE
 from genefate.genome.sources.own_tables import CATEGORIES
 from genefate.genome.tables import column_position, source_table
 
@@ -35,7 +36,9 @@ def _read(genome: "Genome", source: Source) -> pl.DataFrame:
         else:
             rows = rows.with_columns(kind=f"{kinds.name} " + kinds if table.has_header else kinds)
     rows = rows.select("chromosome", "start", "end", "kind")
-    return placed_rows(genome, source, rows, stated_lengths(source))
+    return placed_rows(
+        genome, source, rows, stated_lengths(source), genome.load_one(GENOME_SEQUENCE)
+    )
 
 
 INTERVALS = Role(

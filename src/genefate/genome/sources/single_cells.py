@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from genefate.formats import cell_matrices
+from genefate.formats import cell_matrices, cell_tables
 from genefate.formats.cell_matrices import CellMatrix
 from genefate.formats.tabular import read_table
 from genefate.genome.ids import UNKNOWN
-from genefate.genome.roles import TABLE_OPTIONS, Role, Source
-from genefate.genome.tables import source_table
+from genefate.genome.roles import Role, Source
 from genefate.run.errors import InputError, some
 
 if TYPE_CHECKING:
@@ -54,15 +53,14 @@ def _read(genome: "Genome", source: Source) -> SingleCells:
 
 
 def _from_table(genome: "Genome", source: Source) -> CellMatrix:
-    table = source_table(source)
-    first = next((column for column in table.number_columns() if column), None)
-    if first is None:
-        remedy = "Give genes in rows and cells in columns, or the other way round"
-        raise table.error("there is no column of numbers after the names", remedy)
-    names = table.text(0).to_list()
-    down, across = (np.mean(genome.ids.resolve(ids) != UNKNOWN) for ids in (names, table.names))
-    genes_in_rows = bool(down >= across or not table.has_header)
-    return cell_matrices.table_cells(table, names, first, genes_in_rows=genes_in_rows)
+    if cell_tables.is_large(source.path):
+        table = cell_tables.read_large_table(source.path)
+    else:
+        table = cell_tables.from_table(read_table(source.path))
+    down, across = (
+        np.mean(genome.ids.resolve(ids) != UNKNOWN) for ids in (table.rows, table.columns)
+    )
+    return table.matrix(genes_in_rows=bool(down >= across))
 
 
 def _clusters(genome: "Genome", source: Source, matrix: CellMatrix) -> list[str] | None:
@@ -87,6 +85,6 @@ SINGLE_CELLS = Role(
     "a matrix of genes and cells, as text, Matrix Market or h5ad",
     "the cells that express each gene, and its level in each cluster",
     _read,
-    {**TABLE_OPTIONS, "clusters": str, "levels": ("clusters", "cells")},
+    {"clusters": str, "levels": ("clusters", "cells")},
     many=True,
 )

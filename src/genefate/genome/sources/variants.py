@@ -18,9 +18,9 @@ _SITES_CHECKED, _MOST_MISMATCHES = 2000, 0.1
 
 def _read(genome: "Genome", source: Source) -> pl.DataFrame:
     """The sites of `formats.vcf.Vcf`, each with its `end`, in order of position."""
-    vcf = read_vcf(source.path)
-    sites = placed_rows(genome, source, vcf.sites, vcf.lengths)
-    _check_bases(source, sites, genome.load_one(GENOME_SEQUENCE) or {})
+    vcf, dna = read_vcf(source.path), genome.load_one(GENOME_SEQUENCE)
+    sites = placed_rows(genome, source, vcf.sites, vcf.lengths, dna)
+    _check_bases(source, sites, dna or {})
     end = pl.col("start") + pl.col("ref").str.len_bytes() - 1
     return sites.with_columns(end=end).sort("chromosome", "start", maintain_order=True)
 

@@ -1,4 +1,4 @@
-"""What the report says beyond the model: about single features, chromosomes and the called genes."""
+"""Analyses beyond the model: of single features, the chromosomes and the called genes."""
 
 import numpy as np
 import polars as pl
@@ -30,7 +30,7 @@ def feature_analyses(task: Task, ranked: pl.Series, jobs: int | None) -> dict[st
 
 
 def _correlations(table: FeatureTable, labels: np.ndarray) -> pl.DataFrame:
-    """Rank correlations of each feature with the label and with each other, where both are known."""
+    """Rank correlations with the label and with one another, where both are known."""
     rows = []
     for name, target in zip(["essential", *table.names], [labels, *table.values.T], strict=True):
         known = np.isfinite(target)

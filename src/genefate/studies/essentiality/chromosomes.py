@@ -42,13 +42,14 @@ def along_chromosomes(genome: Genome, classes: dict[str, np.ndarray]) -> dict[st
         pl.col("len") >= _FEWEST_GENES,
         pl.col("len").rank("ordinal", descending=True) <= _MOST_CHROMOSOMES,
     )
-    bins, tests = [], []
+    bins = []
+    tests: list[tuple[object, ...]] = []
     for name in largest["chromosome"]:
         places = {
             kind: rows.filter(chromosome=name)["place"].to_numpy() for kind, rows in kinds.items()
         }
         places = {kind: own for kind, own in places.items() if len(own)}
-        end = max([middles.filter(chromosome=name)["place"].max(), *map(np.max, places.values())])
+        end = np.hstack([middles.filter(chromosome=name)["place"], *places.values()]).max()
         edges = np.linspace(0, end, _BINS + 1).round().astype(np.int64)
         for kind, own in places.items():
             counts = np.histogram(own, edges)[0]

@@ -74,8 +74,8 @@ def _gene_records(genome: Genome, table: Table) -> pl.DataFrame:
         return records.with_columns(position=genome.match(source, names))
     # Drivers and markers from other species are written as Scer\GAL4.
     records = records.filter(~pl.col("name").str.contains("\\", literal=True))
-    names = records["name"].to_list()
+    symbols = records["name"].to_list()
     # Letter case tells fly genes apart, and the table names thousands that are in no genome.
     known = {*genome.genes, *(name for tier in genome.ids.aliases for name, _ in tier)}
-    genes = np.where([name in known for name in names], genome.ids.resolve(names), UNKNOWN)
-    return records.with_columns(position=genome.record(source, names, genes))
+    genes = np.where([name in known for name in symbols], genome.ids.resolve(symbols), UNKNOWN)
+    return records.with_columns(position=genome.record(source, symbols, genes))

@@ -56,7 +56,7 @@ def read_screen(genome: Genome, path: AnyPath) -> Screen:
 
 
 def validate(screen: Screen, scores: Scores) -> tuple[dict[str, Any], pl.DataFrame]:
-    """The share of hits among all genes above each score, and below it, and how it follows scores."""
+    """The share of hits among the genes above each score and below it, and its fit."""
     score, lethal = scores.scores[screen.genes], screen.lethal
     # Genes of one score enter together, so that the order of the files plays no part.
     levels, level_of = np.unique(score, return_inverse=True)
