@@ -68,6 +68,7 @@ def test_hits_without_evalues_are_refused(open_genome, text, message):
         "#gf_id\tspecies\tgene_id\nHOM1\tath\tAT1G01\nHOM1\tath\tAT2G01\nHOM2\tath\tAT3G01\n",
         "Orthogroup\tRice\tAth\nOG0000000\tOs1, Os2\tAT1G01.1, AT2G01.1\nOG0000001\tOs3\n",
         "\tAth\tRice\r\nOG0000000\tAth|_|AT1G01.1, Ath|_|AT2G01.1\tOs1\r\nOG0000001\t\tOs2\r\n",
+        "Ath\tOrthogroup\nAT1G01, AT2G01\tOG0000000\n",
         "HOG\tOG\tGene Tree Parent Clade\tAth\nN0.HOG0000000\tOG0000000\tn1\tAT1G01, AT2G01\n",
     ],
 )
@@ -209,6 +210,7 @@ def test_domains_from_hmmer(open_genome, profile_search, program, layout):
     "text",
     [
         "AT1G01.1\tPF00001\nAT1G01.2\tPF00001.3\nAT1G02.1\tPF00001\n",
+        "AT1G01.1\tA kinase\tPF00001\t\nAT1G02.1\tA kinase\tPF00001\t\n",
         "Gene stable ID,Gene name,Pfam ID\nAT1G01,A,PF00001\nAT1G02,B,PF00001\nAT2G01,C,\n",
         "".join(
             f"{gene}\t{'0' * 32}\t280\t{source}\t{name}\tA domain\t1\t80\t1.0E-9\tT\t01-01-2024\n"

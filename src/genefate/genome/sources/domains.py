@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from genefate.formats import domain_hits
+from genefate.formats.table import Table
 from genefate.formats.tabular import SPREADSHEET_SUFFIXES
 from genefate.genome.ids import UNKNOWN
 from genefate.genome.memberships import Memberships
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from genefate.genome.genome import Genome
 
 _HEADINGS = ["domain", "domains", "pfam", "pfam_id", "hmm_acc", "interpro", "interpro_id"]
+_ACCESSION = r"^(PF\d{5}|IPR\d{6})\b"
 
 
 def _read(genome: "Genome", source: Source) -> Memberships:
@@ -45,17 +47,24 @@ def _read(genome: "Genome", source: Source) -> Memberships:
 def _from_table(genome: "Genome", source: Source) -> Memberships:
     table = source_table(source, _HEADINGS)
     gene_column, genes = gene_rows(genome, source, table)
-    if "domain" in source.options:
-        column = column_position(table, source.options["domain"])
-    elif (named := table.find(*_HEADINGS)) is not None:
-        column = named
-    elif len(table.names) <= 2:
-        column = 1 - gene_column
-    else:
-        remedy = "Name it in the manifest, as in domain = 2"
-        raise table.error(f"no column of {some(table.names)} is known as the domain", remedy)
-    genes, terms = listed_terms(genes, table.text(column))
+    genes, terms = listed_terms(genes, table.text(_domain_column(source, table, gene_column)))
+    if not terms:
+        raise table.error("no row names a domain", "Check that it is the right file")
     return Memberships.from_rows(len(genome.genes), genes, [*map(domain_hits.unversioned, terms)])
+
+
+def _domain_column(source: Source, table: Table, gene_column: int) -> int:
+    if "domain" in source.options:
+        return column_position(table, source.options["domain"])
+    if (named := table.find(*_HEADINGS)) is not None:
+        return named
+    if len(table.names) <= 2:
+        return 1 - gene_column
+    for column in range(len(table.names)):
+        if table.text(column).str.contains(_ACCESSION).any():
+            return column
+    remedy = "Name it in the manifest, as in domain = 2"
+    raise table.error(f"no column of {some(table.names)} is known as the domain", remedy)
 
 
 def _profile_file(_: "Genome", source: Source) -> Path:

@@ -28,6 +28,7 @@ def _read(genome: "Genome", source: Source) -> pl.DataFrame:
         column = table.find(*headings)
         rates = np.full(len(a), np.nan) if column is None else table.numbers([column], float)[:, 0]
         # Programs write -1 for a rate that is undefined.
+        rates[np.isinf(rates) & (name == "ka")] = np.nan
         rows = rows.with_columns(pl.Series(name, np.where(rates >= 0, rates, np.nan)))
     rows = rows.fill_nan(None)
     if not rows.select("mode", "ka", "ks").count().sum_horizontal().item():
