@@ -2,7 +2,7 @@
 
     python benchmarks/learning_noise.py [--seeds 8] [--jobs N] [NAME...]
 
-The signal shifts 5 of the features by 1.2 standard deviations in the positive rows. To save
+The signal shifts 5 or 20 features by 1.2 standard deviations in the positive rows. To save
 time there are 3 folds, 2 inner folds, 100 trees a learner and at most 10 balanced sets.
 """
 
@@ -19,13 +19,14 @@ from genefate.learn.task import Task
 from genefate.learn.training import cross_validate
 
 ROWS, FEATURES = 300, 4000
+SIGNAL_SEED = 8
 
 
-def simulated(seed, shift):
+def simulated(seed, planted):
     random = np.random.default_rng(seed)
     values = random.standard_normal((ROWS, FEATURES), np.float32)
     labels = np.arange(ROWS) % 5 < 2
-    values[:, random.choice(FEATURES, 5, replace=False)] += shift * labels[:, None]
+    values[:, random.choice(FEATURES, planted, replace=False)] += 1.2 * labels[:, None]
     table = FeatureTable(
         list(map(str, range(ROWS))), values, [Feature(f"x{n}") for n in range(FEATURES)]
     )
@@ -59,16 +60,15 @@ def main():
     options = parser.parse_args()
     for name in options.names:
         started, recipe = time.process_time(), cases()[name].changed({"bootstraps": 0})
-        draws = [(seed, 0.0) for seed in range(options.seeds)] + [(options.seeds, 1.2)]
-        *noise, signal = (
-            cross_validate(
-                simulated(seed, shift), recipe=recipe, seed=seed, jobs=options.jobs
-            ).metrics["auroc"]
-            for seed, shift in draws
+        draws = [(seed, 0) for seed in range(options.seeds)] + [(SIGNAL_SEED, 5), (SIGNAL_SEED, 20)]
+        tasks = ((simulated(seed, planted), seed) for seed, planted in draws)
+        *noise, sparse, broad = (
+            cross_validate(task, recipe=recipe, seed=seed, jobs=options.jobs).metrics["auroc"]
+            for task, seed in tasks
         )
-        spent = time.process_time() - started
         print(
-            f"{name}: noise {np.mean(noise):.3f}, signal {signal:.3f}, {spent:.0f} s of CPU",
+            f"{name}: noise {np.mean(noise):.3f}, 5 features {sparse:.3f}, 20 features {broad:.3f},"
+            f" {time.process_time() - started:.0f} s of CPU",
             flush=True,
         )
 

@@ -56,7 +56,7 @@ def main():
     parser.add_argument("--peer", type=Path)
     parser.add_argument("--python", default="python")
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--forest-sets", type=int, default=10)
+    parser.add_argument("--forest-sets", type=int, default=100)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         table = Path(scratch, "table.tsv")

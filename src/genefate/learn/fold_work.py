@@ -23,8 +23,8 @@ from genefate.run.seeds import derived_seed
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Each worker holds two copies of its training rows, so a large table gets fewer than all cores.
-_CELLS_AT_ONCE = 300_000_000
+# Each worker holds a prepared copy of its training rows, so a large table gets fewer workers.
+_CELLS_AT_ONCE = 450_000_000
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,7 @@ def score_split(
     task: Task, recipes: Sequence[Recipe], seed: int, split: Split, without: int | None = None
 ) -> list[Scored]:
     """Each recipe's held-out scores, perhaps with one feature withheld."""
-    fitter, values = _open(task, seed, split)
-    if without is not None:
-        fitter.raw.rows[:, without] = np.nan
+    fitter, values = _open(task, seed, split, without)
     scorers = (fitter.fit(recipe).scorer for recipe in recipes)
     return [_scored(split, scorer.score(values), scorer) for scorer in scorers]
 
@@ -80,8 +78,12 @@ def explain_split(task: Task, recipes: Sequence[Recipe], seed: int, split: Split
     return Explained(scored, influences, reasons, best, single, main.shares, final)
 
 
-def _open(task: Task, seed: int, split: Split) -> tuple[Fitter, np.ndarray]:
-    sample = training_sample(task, split.training, derived_seed(seed, split.repeat, split.fold))
+def _open(
+    task: Task, seed: int, split: Split, without: int | None = None
+) -> tuple[Fitter, np.ndarray]:
+    sample = training_sample(
+        task, split.training, derived_seed(seed, split.repeat, split.fold), without
+    )
     return Fitter(sample), heldout_values(task, split.heldout, split.training)
 
 

@@ -55,8 +55,9 @@ def inner_folds(
         parts = [(np.flatnonzero(folds != f), np.flatnonzero(folds == f)) for f in np.unique(folds)]
         # Given folds can leave a class in one group. Splitting it here flatters no reported figure.
         if all(len(training) and np.ptp(labels[training]) for training, _ in parts):
-            break
-    return parts
+            return parts
+    problem = "a training fold has too few rows of one label to hold any out"
+    raise InputError(problem, "Add labelled rows, use more folds, or choose a simpler recipe")
 
 
 def outer_splits(task: Task, rows: np.ndarray, count: int, repeats: int, seed: int) -> list[Split]:
