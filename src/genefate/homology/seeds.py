@@ -83,10 +83,10 @@ def _sorted_seeds(groups: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, 
     for key in range(len(ends)):
         ends[key], total = total, total + ends[key]
     places = np.empty(total, np.int32)
-    for place, key in enumerate(keys):
-        if key >= 0:
-            places[ends[key]] = place
-            ends[key] += 1
+    for place, seed in enumerate(keys):
+        if seed >= 0:
+            places[ends[seed]] = place
+            ends[seed] += 1
     return places, ends
 
 
