@@ -58,7 +58,8 @@ def test_process_terms_without_evidence_codes_stay_out(genome_with):
 
 
 def test_a_network_is_undirected_without_loops_weak_or_genetic_edges(genome_with):
-    edges = "a b score type\nG001 G002 900 PPI\nG002 G001 900 PPI\nG003 G003 900 PPI\nG001 G003 100 PPI\nG001 G004 900 genetic\n"
+    edges = "a b score type\nG001 G002 900 PPI\nG002 G001 900 PPI\n"
+    edges += "G003 G003 900 PPI\nG001 G003 100 PPI\nG001 G004 900 genetic\n"
     genome = genome_with('networks = { file = "e.txt", min_score = 400 }', e_txt=edges)
     assert genome.load_one(NETWORKS).toarray().tolist() == [
         [0, 1, 0, 0],

@@ -109,7 +109,7 @@ def write_genome(folder: Path, seed: int) -> None:
     write(
         PHENOTYPES,
         "gene_a\tgene_b\tsingle_a\tsingle_b\tdouble",
-        (_trio(*pair, random) for pair in tested),
+        (_trio(a, b, random) for a, b in tested),
     )
     classes = (
         (f"P{at:02d}", "specialised" if is_specialised(at) else "general")

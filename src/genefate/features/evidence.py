@@ -58,7 +58,7 @@ def membership_evidence(
     yield Sets(feature, members.matrix)
     by_term = members.matrix.tocsc()
     sizes = np.diff(by_term.indptr)
-    previous = None
+    previous = np.empty(0)
     # A term that most genes have says as little as one that few have.
     for term in np.argsort(-np.minimum(sizes, (members.sizes > 0).sum() - sizes), kind="stable")[
         :flags

@@ -53,4 +53,5 @@ def _advice(name: str, partners: pl.DataFrame) -> str:
     )
     if (partners["call"] == 1).any():
         return f"Knock out {names} with {name}. {chance}"
-    return f"The likeliest backup of {name} is not called redundant with it. To try anyway, knock out {names}. {chance}"
+    doubt = f"The likeliest backup of {name} is not called redundant with it."
+    return f"{doubt} To try anyway, knock out {names}. {chance}"

@@ -43,9 +43,7 @@ def redundancy_summary(results: Results) -> list[str]:
     """What the command prints beyond the lines that all studies share."""
     lines = _partner_sentences(results)
     if degree := results.summary.get("degree"):
-        lines.append(
-            f"Degree of redundancy, on held-out families: Spearman {with_interval(degree, 'spearman')}."
-        )
+        lines.append(f"Degree, on held-out families: Spearman {with_interval(degree, 'spearman')}.")
     return lines
 
 
@@ -54,9 +52,10 @@ def _partner_sentences(results: Results) -> list[str]:
         return []
     low, high = (100 * bound for bound in partners["difference_interval"])
     return [
-        f"With its family held out, a known partner ranks first in query for {partners['first']:.0%} "
-        f"of {partners['genes']:,} genes with several paralogs. The closest sequence is one for "
-        f"{partners['closest_sequence']:.0%} (difference {low:+.0f} to {high:+.0f} points)."
+        f"With its family held out, a known partner ranks first in query for "
+        f"{partners['first']:.0%} of {partners['genes']:,} genes with several paralogs. The "
+        f"closest sequence is a known partner for {partners['closest_sequence']:.0%} (95% interval "
+        f"of the difference: {low:+.0f} to {high:+.0f} points)."
     ]
 
 
@@ -66,7 +65,8 @@ def _ordinary_pairs(results: Results) -> Section:
         "A score is the chance of redundancy for a pair chosen as the labelled ones were, and "
         f"{metrics['positives'] / metrics['rows']:.0%} of those are redundant. Double mutants are "
         "mostly made of pairs that already look redundant, so for an ordinary pair of paralogs the "
-        "chance is often lower than its score. To choose among one gene's paralogs, use genefate query."
+        "chance is often lower than its score. To choose among one gene's paralogs, use "
+        "genefate query."
     )
     caption = (
         "The chance that a score stands for, if 1 in 5, 20 or 100 ordinary pairs is redundant. "

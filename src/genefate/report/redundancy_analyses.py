@@ -58,9 +58,10 @@ def degree_sections(results: Results) -> list[Section]:
     )
     text = (
         "The interaction is the double mutant's relative fitness less the product of its singles', "
-        f"and the degree is its negative. Of {pairs.height:,} measured pairs, {pairs['redundant'].sum():,} "
-        f"are significantly redundant. Regression on {metrics['rows']:,} pairs of paralogs ranks held-out "
-        f"degrees with a Spearman correlation of {with_interval(metrics, 'spearman')}. {verdict}"
+        f"and the degree is its negative. Of {pairs.height:,} measured pairs, "
+        f"{pairs['redundant'].sum():,} are significantly redundant. Regression on "
+        f"{metrics['rows']:,} pairs of paralogs ranks held-out degrees with a Spearman "
+        f"correlation of {with_interval(metrics, 'spearman')}. {verdict}"
     )
 
     def draw(axes: Axes) -> None:

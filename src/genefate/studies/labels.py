@@ -64,7 +64,7 @@ class Labels:
         return replace(self.take(~rows), set_aside=set_aside)
 
     def joined(self, genome: Genome, genes: np.ndarray, values: np.ndarray) -> "Labels":
-        """With more rows that a rule gave, which have no line. A row already here stays as it is."""
+        """With more rows, which a rule gave and no line holds. A row already here stays."""
         if self.folds is not None:
             problem = "its folds do not cover the pairs that the other files add"
             raise InputError(problem, "Delete the fold columns", path=self.path)

@@ -57,7 +57,7 @@ class Candidates:
     def within(self, reach: Sequence[float]) -> np.ndarray:
         if self.remoteness is None:
             return np.ones(len(self), bool)
-        return (self.remoteness <= reach).all(axis=1)
+        return np.asarray((self.remoteness <= reach).all(axis=1))
 
     @cached_property
     def _index(self) -> tuple[np.ndarray, np.ndarray]:

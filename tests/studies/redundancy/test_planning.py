@@ -1,22 +1,29 @@
+import numpy as np
 import polars as pl
 import pytest
 
-from genefate.studies.redundancy.planning import Link, close_links, knockout_partners
+from genefate.studies.redundancy.planning import (
+    Link,
+    close_links,
+    knockout_partners,
+    ranked_paralogs,
+)
 
 
 @pytest.mark.parametrize(
-    ("rows", "expected"),
+    ("odds", "labels", "expected"),
     [
-        ([("a", 0.95, 1, None), ("b", 0.6, 1, None)], ["a"]),
-        ([("a", 0.8, 1, None), ("b", 0.8, 1, None), ("c", 0.5, 1, None)], ["a", "b"]),
-        ([("a", 0.9, 1, None), ("b", 0.3, 0, 1)], ["b"]),
-        ([("a", 0.9, 1, 0), ("b", 0.7, 1, None)], ["b"]),
-        ([("a", 0.9, None, None), ("b", 0.2, 0, None)], []),
+        ([9, 1, 0.1], [None] * 3, ["a"]),
+        ([1, 5, 4], [None] * 3, ["b", "c"]),
+        ([9, 1, 1], [None, None, 1], ["c"]),
+        ([9, 1, 5], [0, None, None], ["c"]),
+        ([9, 1, 1], [0, 0, 0], []),
     ],
 )
-def test_the_fewest_partners_that_carry_the_chance(rows, expected):
-    schema = {"gene": pl.String, "score": pl.Float64, "call": pl.Int8, "label": pl.Int8}
-    assert knockout_partners(pl.DataFrame(rows, schema, orient="row")) == expected
+def test_the_fewest_partners_that_carry_the_chance(odds, labels, expected):
+    paralogs = pl.DataFrame({"gene": list("abc"), "score": 0.5, "partner": np.log(odds)})
+    ranked = ranked_paralogs(paralogs.with_columns(label=pl.Series(labels, dtype=pl.Int8)))
+    assert knockout_partners(ranked) == expected
 
 
 def test_only_neighbours_on_one_chromosome_are_linked():

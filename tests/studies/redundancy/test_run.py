@@ -170,7 +170,8 @@ def test_query_answers_for_lone_and_mistyped_genes(example_redundancy, command):
 )
 def test_help_and_query_load_no_heavy_library(example_redundancy, arguments, heavy):
     arguments = [*arguments, str(example_redundancy.folder)]
-    script = f"import sys; from genefate.cli.main import main; main({arguments}, standalone_mode=False); print(*sys.modules)"
+    call = f"main({arguments}, standalone_mode=False)"
+    script = f"import sys; from genefate.cli.main import main; {call}; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()

@@ -19,8 +19,12 @@ def alias_rows(source: Source) -> list[tuple[list[str], ...]]:
     listed = [column_position(table, column) for column in source.options.get("columns", [])]
     columns = {at: table.text(at) for at in listed or range(len(table.names))}
     # A column with few distinct values, such as the species, names no gene.
-    named = [at for at, cells in columns.items() if cells.n_unique() > 0.1 * (cells != "").sum()]
-    named.sort(key=lambda at: -round(columns[at].str.contains(r"\d{3}").sum() / len(table), 1))
+    named = [
+        at
+        for at, cells in columns.items()
+        if cells.n_unique() > 0.1 * len(cells.filter(cells != ""))
+    ]
+    named.sort(key=lambda at: -round(columns[at].str.contains(r"\d{3}").to_numpy().mean(), 1))
     symbol = table.find("symbol", "gene_symbol", "gene_name", "name")
     symbols = [""] * len(table) if symbol is None else table.text(symbol)
     cells = [symbols, *(columns[at] for at in named)]

@@ -28,7 +28,7 @@ def _read(genome: "Genome", source: Source) -> np.ndarray:
         raise table.error(
             f"both lethal and viable genes are needed, and column {words.name!r} has "
             f"{some(words.unique(maintain_order=True))}",
-            'Name the column and its lethal words in the manifest: column = "...", lethal = ["..."]',
+            'Name both in the manifest, as in column = "...", lethal = ["..."]',
         )
     return np.where(np.isin(shares, (0, 1)), shares, np.nan)
 

@@ -71,7 +71,7 @@ def _listed_columns(genome: "Genome", source: Source, table: Table) -> tuple[lis
         unknown = words.is_in([word for word in MISSING if word != "none"])
         levels = sorted(words.filter(~unknown).unique())
         if len(levels) > _MOST_LEVELS:
-            problem = f"column {heading!r} holds {len(levels):,} different words, such as {some(levels[:3])}"
+            problem = f"column {heading!r} holds {len(levels):,} words: {some(levels, 3)}"
             raise table.error(problem, f"List columns of numbers, or of up to {_MOST_LEVELS} kinds")
         if set(levels) <= _YES_OR_NO:
             columns[name] = np.where(unknown, np.nan, words.str.starts_with("y"))

@@ -22,7 +22,8 @@ RECIPE = "chen2010"
 
 _ATTRIBUTES = re.compile(
     r"sequence (identity|similarity)|hit strength.*|Ka|share of domains in common"
-    r"|relative difference in (isoelectric point|protein weight in kDa)|expression correlation in .*"
+    r"|relative difference in (isoelectric point|protein weight in kDa)"
+    r"|expression correlation in .*"
 )
 
 
@@ -85,6 +86,7 @@ def in_context(genome: Genome, context: str) -> Genome:
         )
     )
     genome.note(
-        f"Expression is taken only from {some(source.name for source in sources)}. The labels are not limited to this context."
+        f"Expression is taken only from {some(source.name for source in sources)}. "
+        "The labels are not limited to this context."
     )
     return genome

@@ -1,4 +1,4 @@
-"""Redundancy as a degree: how far a double mutant's fitness falls below what its singles predict."""
+"""Redundancy as a degree: how far a double mutant falls below what its singles predict."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -107,7 +107,8 @@ def _individuals(genome: Genome, table: Table, sets: AnyPath | None, trait: str)
             usable &= (allele == NO_LABEL) | (allele == (genotype >> bit) & 1)
     if clashing := int((np.isfinite(fitness) & (genotype != NO_LABEL) & ~usable).sum()):
         genome.note(
-            f"In {table.path.name}, {clashing:,} rows whose genotype contradicts MA and MB are left out."
+            f"In {table.path.name}, {clashing:,} rows whose genotype contradicts MA and MB "
+            "are left out."
         )
     genes = _genes(genome, table, sets)
     if lost := int((usable & (genes == UNKNOWN).any(axis=1)).sum()):

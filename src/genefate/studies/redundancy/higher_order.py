@@ -30,9 +30,9 @@ def with_higher_order(
         for genes, severity in (([a], singles[0]), ([b], singles[1]), ([a, b], double)):
             _record(known, genes, severity)
     pairs = higher_order_pairs(known, _read_mutants(genome, path), definition)
-    genes = np.array(list(pairs), np.int64).reshape(-1, 2)
+    added = np.array(list(pairs), np.int64).reshape(-1, 2)
     genome.note(f"Higher-order mutants gave labels to {len(pairs):,} more pairs of genes.")
-    return labels.joined(genome, genes, np.array(list(pairs.values()), np.int64))
+    return labels.joined(genome, added, np.array(list(pairs.values()), np.int64))
 
 
 def higher_order_pairs(

@@ -26,8 +26,8 @@ from genefate.studies.groups import related_genes
 from genefate.studies.question import name_ranks
 
 _PARTS = 5
-# Shares of few partners are drawn towards the genome's, as if by this many more partners.
-_PRIOR_PARTNERS = 2
+# Shares of few partners are drawn towards a usual one, as if by this many more partners.
+_PRIOR_PARTNERS, _USUAL_SHARE = 2, 0.2
 
 
 def lethality(genome: Genome, evidence: Sequence[Evidence], jobs: int | None) -> Iterator[Evidence]:
@@ -38,7 +38,7 @@ def lethality(genome: Genome, evidence: Sequence[Evidence], jobs: int | None) ->
             min(len(np.unique(groups[lethal == label])) for label in (0, 1))
             < _PARTS * FEWEST_PER_CLASS
         ):
-            remedy = f"Give lethal and viable genes from {_PARTS * FEWEST_PER_CLASS} families each, or leave it out"
+            remedy = f"Give lethal and viable genes from {_PARTS * FEWEST_PER_CLASS} families each"
             raise InputError(
                 "there are too few genes to learn lethality from", remedy, path=source.path
             )
@@ -95,7 +95,7 @@ def _cross_fitted(
 
 def _lethal_share(partners: sparse.csr_array, lethal: np.ndarray) -> np.ndarray:
     counts = partners.sum(axis=1)
-    shares = (partners @ (lethal == 1) + _PRIOR_PARTNERS * np.nanmean(lethal)) / (
+    shares = (partners @ (lethal == 1) + _PRIOR_PARTNERS * _USUAL_SHARE) / (
         counts + _PRIOR_PARTNERS
     )
     return np.where(counts > 0, shares, np.nan)

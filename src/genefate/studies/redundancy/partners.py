@@ -70,7 +70,7 @@ def with_partner_ranks(
     )
     details = {**candidates.details, PARTNER: (values @ _fit(choices)).astype(np.float32)}
     study = replace(study, candidates=replace(candidates, details=details))
-    return study, _heldout_accuracy(choices, gene_groups, seed)
+    return study, heldout_accuracy(choices, gene_groups, seed)
 
 
 def _hints(candidates: Candidates, jobs: int | None) -> np.ndarray | None:
@@ -118,9 +118,7 @@ def _fit(choices: Choices) -> np.ndarray:
     return minimize(loss, start, jac=True, method="L-BFGS-B").x
 
 
-def _heldout_accuracy(
-    choices: Choices, gene_groups: np.ndarray, seed: int
-) -> dict[str, Any] | None:
+def heldout_accuracy(choices: Choices, gene_groups: np.ndarray, seed: int) -> dict[str, Any] | None:
     present, groups = np.unique(gene_groups[choices.chooser], return_inverse=True)
     if len(present) < _FOLDS:
         return None

@@ -88,7 +88,8 @@ def run_redundancy(
             genome, known.fitness, known.fitness_sets, known.trait or "fitness", seed
         )
     if is_cusack:
-        known = replace(known, definition=known.definition or (trios and cusack.DEFINITION))
+        if trios is not None and known.definition is None:
+            known = replace(known, definition=cusack.DEFINITION)
         recipe = cusack.with_combinations(recipe)
     study = prepare_study(
         question_for(recipe), genome, _labels(genome, known, trios, measured, jobs), jobs
