@@ -107,15 +107,12 @@ def evidence():
         whole = cross_validate(task).metrics["auroc"]
         print(name, f"{whole:.3f}")
         for kind, columns in kinds.items():
-            print(
-                f"  {kind}: {whole - cross_validate(task.with_columns(~np.array(columns))).metrics['auroc']:+.3f}",
-                flush=True,
-            )
+            without = cross_validate(task.with_columns(~np.array(columns))).metrics["auroc"]
+            print(f"  {kind}: {whole - without:+.3f}", flush=True)
         source = study_of(TASKS[0] if name == "yeast" else "yeast")
         borrowing = with_loan(study, loan_for(study, source, kinship=0, seed=0, jobs=None))
-        print(
-            f"  the other species' labels: {cross_validate(borrowing.task).metrics['auroc'] - whole:+.3f}"
-        )
+        gain = cross_validate(borrowing.task).metrics["auroc"] - whole
+        print(f"  the other species' labels: {gain:+.3f}", flush=True)
 
 
 def run(folder, *options):

@@ -26,10 +26,15 @@ def trends_section(results: Results) -> Section:
     if share := results.summary.get("redundant_share"):
         low, high = share["interval"]
         parts.append(
-            f"Of the {share['pairs']:,} unlabelled pairs that are like the labelled ones, "
+            f"Of the {share['pairs']:,} unlabelled pairs as close as most labelled ones, "
             f"{share['called']:.0%} are called redundant. Corrected for the model's held-out error "
             f"rates, {share['share']:.0%} are redundant (95% interval {low:.0%} to {high:.0%}). "
             "This assumes that the model errs on them as it does on labelled pairs."
+        )
+    elif "metrics" in results.summary:
+        parts.append(
+            "The share of redundant pairs cannot be estimated, as the model's error rates on "
+            "labelled pairs do not account for its calls on the others."
         )
     counts = results.table("analyses/partners_per_gene")
 

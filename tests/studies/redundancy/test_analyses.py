@@ -191,6 +191,7 @@ def test_the_corrected_share_undoes_the_models_errors():
     share = corrected_share(calls, labels, heldout, np.arange(4000) // 4, seed=0)
     assert share["called"] > 0.33
     assert 0.03 < share["interval"][0] < 0.1 < share["interval"][1] < 0.18
+    assert corrected_share(calls & truth, labels, heldout, np.arange(4000), seed=0) is None
     assert corrected_share(calls, labels, ~heldout, np.arange(4000), seed=0) is None
 
 

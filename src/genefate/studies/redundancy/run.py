@@ -9,7 +9,6 @@ from genefate.genome.genome import Genome
 from genefate.learn.recipe import Recipe
 from genefate.run.errors import AnyPath, InputError
 from genefate.run.results import Draft
-from genefate.studies.answers import NONE
 from genefate.studies.base_rates import base_rate_table
 from genefate.studies.labels import Labels, read_labels
 from genefate.studies.question import Question
@@ -21,7 +20,7 @@ from genefate.studies.redundancy.higher_order import with_higher_order
 from genefate.studies.redundancy.partners import with_partner_ranks
 from genefate.studies.redundancy.phenotypes import Trios, read_trios
 from genefate.studies.redundancy.question import REDUNDANCY
-from genefate.studies.redundancy.trends import corrected_share, write_trends
+from genefate.studies.redundancy.trends import redundant_share, write_trends
 from genefate.studies.study import Study, prepare_study, run_study
 from genefate.studies.transfer.run import borrow, run_from_source
 
@@ -114,10 +113,7 @@ def run_redundancy(
     for name, table in analyses.items():
         draft.write_table(f"analyses/{name}", table)
     write_trends(draft, genome, scores, jobs)
-    calls = scores.calls[(scores.calls != NONE) & (scores.labels == NONE)]
-    draft.summary["redundant_share"] = corrected_share(
-        calls, study.task.labels, training.calls, study.task.groups, seed
-    )
+    draft.summary["redundant_share"] = redundant_share(study, scores, seed)
     draft.add_inputs(
         [
             known.definition,

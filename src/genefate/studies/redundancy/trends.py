@@ -13,6 +13,7 @@ from genefate.run.results import Draft
 from genefate.run.seeds import random_stream
 from genefate.stats.enrichment import enrichment
 from genefate.studies.answers import NONE, Scores
+from genefate.studies.study import Study
 
 _KS_EDGES = [0.25, 0.5, 0.75, 1, 1.5, 2, 3]
 # Chen's classes, by a gene's number of paralogs.
@@ -56,14 +57,29 @@ def write_trends(draft: Draft, genome: Genome, scores: Scores, jobs: int | None)
         )
 
 
+def redundant_share(study: Study, scores: Scores, seed: int) -> dict[str, Any] | None:
+    """Among pairs no more remote than three in four labelled ones, where error rates are known."""
+    remoteness = study.candidates.remoteness
+    assert remoteness is not None
+    alike = study.candidates.within(
+        np.quantile(remoteness[study.rows], 0.75, axis=0, method="lower")
+    )
+    calls = scores.calls[alike & (scores.calls != NONE) & (scores.labels == NONE)]
+    known, task = alike[study.rows], study.task
+    heldout_calls = scores.calls[study.rows[known]]
+    groups = np.unique(task.groups[known], return_inverse=True)[1]
+    return corrected_share(calls, task.labels[known], heldout_calls, groups, seed)
+
+
 def corrected_share(
     calls: np.ndarray, labels: np.ndarray, heldout_calls: np.ndarray, groups: np.ndarray, seed: int
 ) -> dict[str, Any] | None:
     """The share of redundant pairs behind some `calls`, by Rogan and Gladen's correction.
 
     The interval resamples the labelled families, on which the model's error rates were measured.
+    None if those rates cannot explain the calls.
     """
-    if not len(calls):
+    if not len(calls) or len(np.unique(labels)) < 2:
         return None
     count = groups.max() + 1
     random = random_stream(seed, "share")
@@ -79,6 +95,8 @@ def corrected_share(
         return None
     called = np.r_[calls.mean(), random.binomial(len(calls), calls.mean(), _RESAMPLES) / len(calls)]
     shares = np.clip((called - false) / np.maximum(found - false, 1e-9), 0, 1)
+    if np.ptp(interval(shares)) == 0:
+        return None
     return {
         "pairs": len(calls),
         "called": called[0],
