@@ -19,9 +19,7 @@ def init_genome(
         raise InputError(
             "this exists, and may hold your edits", "Delete it or give another name", path=target
         )
-    drafted = draft_manifest(paths, target)
+    drafted = draft_manifest(paths, target, name)
     with whole_file(target) as scratch:
-        scratch.write_text(
-            drafted.text(name or next(iter(drafted.used)).resolve().parent.name), encoding="utf-8"
-        )
+        scratch.write_text(drafted.text(), encoding="utf-8")
     return drafted

@@ -17,7 +17,7 @@ from genefate.cli.common import PATH, say, say_table
     metavar="FILE",
     help="Manifest to write.",
 )
-@click.option("--name", help="What reports call the genome; its folder's name by default.")
+@click.option("--name", help="What reports call the genome; its species or folder by default.")
 def command(paths: tuple[Path, ...], output: Path, name: str | None) -> None:
     """Recognise a genome's files and write their manifest.
 
@@ -30,3 +30,4 @@ def command(paths: tuple[Path, ...], output: Path, name: str | None) -> None:
     if drafted.left_out:
         say("", "Left out:", *(f"  {file.name}: {why}" for file, why in drafted.left_out.items()))
     say("", f"Wrote {output}. Next: genefate check {output}")
+    say(f"With no labels: genefate essentiality {output} -o out")

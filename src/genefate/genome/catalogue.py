@@ -9,7 +9,7 @@ import polars as pl
 from genefate.formats.fasta import Fasta, read_fasta
 from genefate.formats.gene_models import GeneModels
 from genefate.formats.table import MISSING
-from genefate.genome.fasta_names import gene_names, record_genes, record_names
+from genefate.genome.fasta_names import gene_names, hidden_isoform_share, record_genes, record_names
 from genefate.genome.ids import UNKNOWN, Alias, GeneIds, without_prefix
 from genefate.genome.roles import Source
 from genefate.genome.sources.aliases import alias_rows
@@ -19,6 +19,9 @@ from genefate.run.errors import InputError, some
 
 if TYPE_CHECKING:
     from genefate.genome.manifest import Manifest
+
+# Recent copies make up to a twentieth of a genome look like isoforms.
+_MOST_ISOFORMS = 0.15
 
 
 @dataclass(frozen=True)
@@ -100,14 +103,14 @@ def _with_sequences(catalogue: Catalogue, fasta: Fasta) -> Catalogue:
     new = gene_names(
         [fasta.headers[at] for at in strangers], [fasta.sequences[at] for at in strangers]
     )
-    if (
-        not known
-        and sum(" isoform X2" in header for header in fasta.headers)
-        and len(set(new)) == len(new)
+    if not known and (
+        (any(" isoform X2" in header for header in fasta.headers) and len(set(new)) == len(new))
+        or hidden_isoform_share(fasta, new) > _MOST_ISOFORMS
     ):
         raise InputError(
             "it holds several isoforms of some genes, and its headers do not say of which",
-            "Add the annotation (GFF3 or GTF) or the coding sequences that came with it",
+            "Add the annotation (GFF3 or GTF) that came with it, put gene=NAME in each header, or "
+            "keep one sequence for each gene",
             path=fasta.path,
         )
     catalogue = _with_genes(catalogue, new)

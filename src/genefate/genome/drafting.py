@@ -13,34 +13,53 @@ from genefate.formats.text import existing_file, plain_name
 from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN, GeneIds
 from genefate.genome.manifest import FORMAT_VERSION, Manifest
-from genefate.genome.recognition import KNOWN_ANSWERS, recognise
+from genefate.genome.providers import organism, passed_over
+from genefate.genome.recognition import GENE_SUMMARY, KNOWN_ANSWERS, OTHER_DNA, recognise
 from genefate.genome.roles import Source, all_roles
-from genefate.genome.sources.annotation import read_annotation
+from genefate.genome.sources.annotation import ANNOTATION, read_annotation
+from genefate.genome.sources.genome_sequence import GENOME_SEQUENCE
+from genefate.genome.sources.sequences import FIND_CODING
+from genefate.genome.splicing import spliced_isoforms
 from genefate.run.errors import AnyPath, InputError, some
 from genefate.run.progress import track
 
 MOST_FILES = 2_000
 
 _DEFINING = ("annotation", "proteins", "coding_sequences")
+_ARCHIVES = {".zip", ".tar", ".tgz"}
+_WHY_NOT = {
+    KNOWN_ANSWERS: "known answers, for --labels or --phenotypes",
+    OTHER_DNA: "DNA that is not coding sequences, such as transcripts",
+}
 
 
 @dataclass(frozen=True)
 class Drafted:
-    """The manifest's `path`, each used file's role, and why each other file was left out."""
+    """The manifest's `path` and `sources`, and why each other file was left out."""
 
     path: Path
-    used: dict[Path, str]
+    name: str
+    sources: list[Source]
     left_out: dict[Path, str]
 
-    def text(self, name: str) -> str:
-        entries: dict[str, list[str]] = defaultdict(list)
-        for file, role in self.used.items():
-            entries[role].append(self._relative(file))
-        roles = all_roles()
-        single = {role: files[0] for role, files in entries.items() if not roles[role].many}
-        lines = [tomli_w.dumps({"format_version": FORMAT_VERSION, "name": name, **single})]
-        for role in (role for role in entries if role not in single):
-            lines += [f"[[{role}]]\n{tomli_w.dumps({'file': file})}" for file in entries[role]]
+    @property
+    def used(self) -> dict[Path, str]:
+        """Each used file's role or roles."""
+        roles = defaultdict(list)
+        for source in self.sources:
+            roles[source.path].append(source.role)
+        return {file: ", ".join(own) for file, own in roles.items()}
+
+    def text(self) -> str:
+        plain, tables = {"format_version": FORMAT_VERSION, "name": self.name}, []
+        for source in self.sources:
+            file, many = self._relative(source.path), all_roles()[source.role].many
+            if many or source.options:
+                heading = f"[[{source.role}]]" if many else f"[{source.role}]"
+                tables.append(f"{heading}\n{tomli_w.dumps({'file': file, **source.options})}")
+            else:
+                plain[source.role] = file
+        lines = [tomli_w.dumps(plain), *tables]
         if self.left_out:
             lines.append(
                 "# Left out. Any table can be listed under [[gene_tables]] or [[pair_tables]]."
@@ -57,49 +76,78 @@ class Drafted:
         ).as_posix()
 
 
-def draft_manifest(paths: Iterable[AnyPath], target: Path) -> Drafted:
-    found: dict[str, list[Path]] = defaultdict(list)
-    left_out = {}
-    for file in track(_files(paths), "Recognising files"):
+def draft_manifest(paths: Iterable[AnyPath], target: Path, name: str | None) -> Drafted:
+    files = _files(paths)
+    left_out = passed_over(files)
+    sources = _recognised([file for file in files if file not in left_out], left_out)
+    genome = Genome(Manifest(target, "", sources, [], {}))
+    used: list[Source] = []
+    for source in sorted(sources, key=lambda source: source.role not in _DEFINING):
+        role = all_roles()[source.role]
         try:
-            role = recognise(file)
+            if not role.many and any(other.role == source.role for other in used):
+                raise InputError(f"{source.role} takes one file", "")
+            if role is GENOME_SEQUENCE and not any(one.role in _DEFINING[1:] for one in used):
+                _check_splicing(genome)
+            genome.read(role, source)
+            used.append(source)
+        except InputError as error:
+            is_needed = role is GENOME_SEQUENCE and all(one.role == "annotation" for one in used)
+            if is_needed or source.role in _DEFINING or error.path not in (source.path, None):
+                raise
+            left_out[source.path] = f"{error.problem}. {error.remedy}".strip(". ")
+    if not used:
+        remedy = "Give at least the proteins (FASTA) or the annotation (GFF3 or GTF)"
+        raise InputError(
+            "no file can be used: "
+            + (some(f"{file.name} ({why})" for file, why in left_out.items()) or "there are none"),
+            FIND_CODING if _WHY_NOT[OTHER_DNA] in left_out.values() else remedy,
+        )
+    for source in used:
+        left_out.pop(source.path, None)
+    name = name or organism(files) or used[0].path.resolve().parent.name
+    return Drafted(target, name, used, dict(sorted(left_out.items())))
+
+
+def _recognised(files: Sequence[Path], left_out: dict[Path, str]) -> list[Source]:
+    found: dict[str, list[Path]] = defaultdict(list)
+    for file in track(files, "Recognising files"):
+        if _ARCHIVES & set(file.suffixes):
+            left_out[file] = "an archive: unpack it first"
+            continue
+        try:
+            role = str(recognise(file))
         except InputError as error:
             left_out[file] = f"not recognised ({error.problem})"
             continue
-        if role in all_roles():
-            found[str(role)].append(file)
+        if role in all_roles() or role == GENE_SUMMARY:
+            found[role].append(file)
         else:
-            left_out[file] = (
-                "known answers, for --labels or --phenotypes"
-                if role == KNOWN_ANSWERS
-                else "not recognised"
-            )
+            left_out[file] = _WHY_NOT.get(role, "not recognised")
     for role in (role for role in _DEFINING if len(found.get(role, ())) > 1):
         fullest = _fullest(role, found[role])
         left_out |= {
             file: f"{fullest.name} has the same genes" for file in found[role] if file != fullest
         }
         found[role] = [fullest]
-    sources = [Source(role, role, file) for role, files in found.items() for file in files]
-    genome = Genome(Manifest(target, "", sources, [], {}))
-    used: dict[Path, str] = {}
-    for source in sorted(sources, key=lambda source: source.role not in _DEFINING):
-        role_ = all_roles()[source.role]
-        try:
-            if not role_.many and source.role in used.values():
-                raise InputError(f"{source.role} takes one file", "")
-            role_.read(genome, source)
-            used[source.path] = source.role
-        except InputError as error:
-            if source.role in _DEFINING or (error.path != source.path and error.path is not None):
-                raise
-            left_out[source.path] = f"{error.problem}. {error.remedy}".strip(". ")
-    if not used:
+    summaries = [
+        Source(role, role, file, {"gene": "locusName"})
+        for file in found.pop(GENE_SUMMARY, [])
+        for role in ("domains", "go")
+    ]
+    return [Source(role, role, file) for role, own in found.items() for file in own] + summaries
+
+
+def _check_splicing(genome: Genome) -> None:
+    """Where the proteins must come from the chromosomes, those must fit the annotation."""
+    if len(files := [source.path.name for source in genome.sources(GENOME_SEQUENCE)]) > 1:
         raise InputError(
-            f"no file was recognised among {some(file.name for file in left_out) or 'those given'}",
-            "Give at least the proteins (FASTA) or the annotation (GFF3 or GTF)",
+            f"there are {len(files)} genome sequences here: {some(files)}",
+            "Name the files of one assembly; other species go in the manifest as [[species]]",
         )
-    return Drafted(target, used, dict(sorted(left_out.items())))
+    if not genome.sources(ANNOTATION):
+        raise InputError(f"{files[0]} holds chromosomes, but there is no annotation", FIND_CODING)
+    spliced_isoforms(genome, has_proteins=False)
 
 
 def _files(paths: Iterable[AnyPath]) -> list[Path]:

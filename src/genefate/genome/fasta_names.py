@@ -25,6 +25,7 @@ _PRODUCT_TAG = re.compile(r"\[protein_id=([^\]]+)\]|\stranscript[:=]([^\s;]+)")
 _SYMBOL_TAG = re.compile(r"\sgene_symbol:(\S+)")
 _DATABASES = {"sp", "tr", "lcl", "gi", "ref", "gb", "emb", "dbj", "gnl", "jgi"}
 _SHARED_RESIDUES = 15
+_SHARED_END, _FEWEST_RECORDS = 30, 50
 
 
 def record_names(header: str) -> tuple[list[str], list[str]]:
@@ -74,6 +75,34 @@ def gene_names(headers: Sequence[str], sequences: Sequence[str] | None = None) -
             names = stems
     spelling: dict[str, str] = {}
     return names if sequences else [spelling.setdefault(name.casefold(), name) for name in names]
+
+
+def hidden_isoform_share(fasta: Fasta, genes: Sequence[str]) -> float:
+    """The share of `genes`, one a record, that are another but for one stretch.
+
+    Paralogs differ here and there. Headers that name their gene are believed.
+    """
+    longest = dict(sorted(zip(genes, fasta.sequences, strict=True), key=lambda row: len(row[1])))
+    if len(longest) < _FEWEST_RECORDS or any(tag.search(fasta.headers[0]) for tag in _GENE_TAGS):
+        return 0
+    size, count = _SHARED_END * (3 if fasta.is_nucleotide else 1), 0
+    by_end: dict[str, str] = {}
+    for sequence in sorted(longest.values(), key=len, reverse=True):
+        ends = [sequence[:size], sequence[-size:]]
+        count += any(_is_variant(sequence, by_end[end]) for end in ends if end in by_end)
+        for end in ends:
+            by_end.setdefault(end, sequence)
+    return count / len(longest)
+
+
+def _is_variant(shorter: str, longer: str) -> bool:
+    start, end = (_shared_start(shorter[::way], longer[::way]) for way in (1, -1))
+    return shorter == longer or (len(shorter) < len(longer) and start + end >= 0.8 * len(shorter))
+
+
+def _shared_start(first: str, second: str) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (one, other) in pairs if one != other), len(first))
 
 
 def _joins_isoforms(names: list[str], stems: list[str], sequences: Sequence[str] | None) -> bool:

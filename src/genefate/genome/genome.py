@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from genefate.formats.genetic_code import translate
 from genefate.formats.table import MISSING
 from genefate.genome.catalogue import Catalogue, build_catalogue, catalogue_of_names
 from genefate.genome.ids import UNKNOWN, GeneIds
 from genefate.genome.manifest import Manifest, read_manifest
 from genefate.genome.roles import Role, Source, all_roles
 from genefate.genome.sources.sequences import CODING_SEQUENCES, PROTEINS, one_isoform_per_gene
+from genefate.genome.splicing import spliced_isoforms
 from genefate.run.errors import AnyPath, InputError, some
 
 Loaded = TypeVar("Loaded")
@@ -54,6 +54,7 @@ class Genome:
 
     @staticmethod
     def open(path: AnyPath) -> "Genome":
+        """From a manifest, or a FASTA file of proteins or coding sequences in its place."""
         return Genome(read_manifest(path))
 
     @cached_property
@@ -95,10 +96,12 @@ class Genome:
 
     def load(self, role: Role[Loaded]) -> dict[Source, Loaded]:
         """Each file of a role, as its `read` returns it."""
-        for source in self.sources(role):
-            if source not in self._loaded:
-                self._loaded[source] = role.read(self, source)
-        return {source: self._loaded[source] for source in self.sources(role)}
+        return {source: self.read(role, source) for source in self.sources(role)}
+
+    def read(self, role: Role[Loaded], source: Source) -> Loaded:
+        if source not in self._loaded:
+            self._loaded[source] = role.read(self, source)
+        return self._loaded[source]
 
     def load_one(self, role: Role[Loaded]) -> Loaded | None:
         return next(iter(self.load(role).values()), None)
@@ -149,12 +152,10 @@ class Genome:
 
     @cached_property
     def _sequences(self) -> tuple[list[str], list[str]]:
-        return one_isoform_per_gene(
-            len(self.genes),
-            self.load_one(PROTEINS),
-            self.load_one(CODING_SEQUENCES),
-            lambda dna: translate(dna, self.manifest.genetic_code),
-        )
+        proteins, coding = self.load_one(PROTEINS), self.load_one(CODING_SEQUENCES)
+        if coding is None:
+            coding = spliced_isoforms(self, has_proteins=proteins is not None)
+        return one_isoform_per_gene(len(self.genes), proteins, coding, self.manifest.genetic_code)
 
 
 class _NameCollector(Genome):

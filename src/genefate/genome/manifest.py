@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from genefate.formats.genetic_code import CODES
-from genefate.formats.text import SAVE_AS_UTF8, UNREADABLE, plain_name, read_text
+from genefate.formats.text import SAVE_AS_UTF8, UNREADABLE, open_text, plain_name, read_text
+from genefate.genome.recognition import recognise_fasta
 from genefate.genome.roles import Accepted, Role, Source, all_roles
+from genefate.genome.sources.sequences import FIND_CODING
 from genefate.run.errors import AnyPath, InputError
 
 FORMAT_VERSION = 1
@@ -55,6 +57,12 @@ class Manifest:
 
 
 def read_manifest(path: AnyPath) -> Manifest:
+    if Path(path).is_dir():
+        remedy = f"Write one with: genefate init {path} -o genome.toml"
+        raise InputError("this is a folder, not a manifest", remedy, path=path)
+    with open_text(path) as file:
+        if file.read(1000).lstrip().startswith(">"):
+            return _fasta_manifest(Path(path))
     text = read_text(path)
     try:
         entries = tomllib.loads(text)
@@ -68,6 +76,13 @@ def read_manifest(path: AnyPath) -> Manifest:
             line=int(line[1]) if line else None,
         ) from error
     return _manifest(Path(path), entries, Path(path).stem)
+
+
+def _fasta_manifest(path: Path) -> Manifest:
+    role = recognise_fasta(path)
+    if role not in ("proteins", "coding_sequences"):
+        raise InputError("this holds DNA, not proteins or coding sequences", FIND_CODING, path=path)
+    return Manifest(path, plain_name(path).stem, [Source(role, role, path)], [], {})
 
 
 def _manifest(path: Path, entries: dict[str, Any], default_name: str) -> Manifest:

@@ -14,6 +14,7 @@ from genefate.formats.domain_hits import is_hmm_file, is_hmmer_table, is_interpr
 from genefate.formats.dupgen import dupgen_mode
 from genefate.formats.fasta import is_nucleotide
 from genefate.formats.gaf import is_gaf
+from genefate.formats.genetic_code import translate
 from genefate.formats.gff import is_gff
 from genefate.formats.orthofinder import is_duplications, is_orthogroups
 from genefate.formats.pathway_tools import is_attribute_file
@@ -21,9 +22,12 @@ from genefate.formats.protein_predictions import prediction_tool
 from genefate.formats.table import Table, name_key
 from genefate.formats.tabular import SPREADSHEET_SUFFIXES, read_table
 from genefate.formats.text import open_text, plain_name
+from genefate.genome.providers import role_by_name
 from genefate.genome.tables import GENE_HEADINGS
 
 KNOWN_ANSWERS = "labels"
+OTHER_DNA = "other DNA"
+GENE_SUMMARY = "annotation_info"  # Phytozome's table of domains and GO terms
 
 _HEAD = 300_000
 _LONGEST_CODING = 120_000
@@ -52,8 +56,10 @@ _FAMILY_HEADINGS = ["family", "orthogroup", "gf_id", "family_id", "hog"]
 
 
 def recognise(path: Path) -> str | None:
-    """A role's key, `KNOWN_ANSWERS` for labels and phenotypes, or None."""
+    """A role's key, `KNOWN_ANSWERS` for labels and phenotypes, another kind above, or None."""
     name = plain_name(path)
+    if GENE_SUMMARY in name.name:
+        return GENE_SUMMARY
     if _BYSTANDERS.search(name.name.lower()) and not _EXPRESSION_NAME.search(name.name.lower()):
         return None
     if name.suffix.lower() == ".obo":
@@ -64,7 +70,7 @@ def recognise(path: Path) -> str | None:
         with open_text(path) as file:
             head = file.read(_HEAD).lstrip()
         if head.startswith(">"):
-            return _sequence_role(head)
+            return recognise_fasta(path)
         if head.startswith("##fileformat=VCF"):
             return "variants"
         if is_gff(path):
@@ -72,13 +78,18 @@ def recognise(path: Path) -> str | None:
     return _table_role(read_table(path), name.name.lower())
 
 
-def _sequence_role(head: str) -> str | None:
+def recognise_fasta(path: Path) -> str:
+    with open_text(path) as file:
+        head = file.read(_HEAD).lstrip()
     sequences = ["".join(record.split("\n")[1:]).upper() for record in head[1:].split("\n>")]
     if not is_nucleotide(sequences):
         return "proteins"
     if max(map(len, sequences)) > _LONGEST_CODING:
         return "genome_sequence"
-    return "coding_sequences" if np.mean([s.startswith("ATG") for s in sequences]) > 0.6 else None
+    # Many genes of a draft are partial, but they still read without a stop.
+    is_open = [len(dna) >= 150 and "*" not in translate(dna)[:-1] for dna in sequences]
+    is_coding = max(np.mean([dna.startswith("ATG") for dna in sequences]), np.mean(is_open)) > 0.6
+    return role_by_name(path) or ("coding_sequences" if is_coding else OTHER_DNA)
 
 
 def _table_role(table: Table, name: str) -> str | None:

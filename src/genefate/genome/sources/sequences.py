@@ -1,9 +1,9 @@
 """Proteins and coding sequences, one isoform for each gene."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from genefate.formats.genetic_code import translate
 from genefate.genome.fasta_names import record_genes
 from genefate.genome.ids import UNKNOWN
 from genefate.genome.roles import Role, Source
@@ -14,6 +14,12 @@ if TYPE_CHECKING:
 
 Isoforms = dict[int, list[str]]
 
+FIND_CODING = (
+    "Give proteins or coding sequences: TransDecoder finds them in transcripts, and for "
+    "chromosomes add the annotation and run `genefate init`"
+)
+
+_GENES_SAMPLED, _FEWEST_SAMPLED = 500, 20
 _GAPS = str.maketrans("", "", "-")
 
 
@@ -21,7 +27,7 @@ def one_isoform_per_gene(
     gene_count: int,
     proteins: Isoforms | None,
     coding: Isoforms | None,
-    translate: Callable[[str], str],
+    code: int,
 ) -> tuple[list[str], list[str]]:
     """The longest protein, and the coding sequence that encodes it or else comes nearest."""
     chosen_proteins, chosen_coding = [""] * gene_count, [""] * gene_count
@@ -31,11 +37,11 @@ def one_isoform_per_gene(
         protein = chosen_proteins[gene]
         if not protein:
             chosen_coding[gene] = max(sorted(isoforms), key=len)
-            chosen_proteins[gene] = _without_stops(translate(chosen_coding[gene]))
+            chosen_proteins[gene] = _without_stops(translate(chosen_coding[gene], code))
         elif len(isoforms) == 1:
             chosen_coding[gene] = isoforms[0]
         else:
-            translations = {dna: _without_stops(translate(dna)) for dna in sorted(isoforms)}
+            translations = {dna: _without_stops(translate(dna, code)) for dna in sorted(isoforms)}
             chosen_coding[gene] = min(
                 translations,
                 key=lambda dna: (
@@ -44,6 +50,13 @@ def one_isoform_per_gene(
                 ),
             )
     return chosen_proteins, chosen_coding
+
+
+def broken_share(coding: Isoforms, code: int) -> float:
+    """The share of genes with a stop inside every isoform. 0 if there are too few to tell."""
+    sample = list(coding.values())[:: len(coding) // _GENES_SAMPLED + 1]
+    broken = [all("*" in translate(dna, code)[:-1] for dna in isoforms) for isoforms in sample]
+    return sum(broken) / len(broken) if len(broken) >= _FEWEST_SAMPLED else 0
 
 
 def _without_stops(protein: str) -> str:
@@ -63,6 +76,13 @@ def _isoforms(genome: "Genome", source: Source) -> Isoforms:
         if gene != UNKNOWN and sequence not in ("", "SEQUENCEUNAVAILABLE"):
             sequence = sequence.translate(_GAPS) if "-" in sequence else sequence
             isoforms[gene].append(sequence.rstrip("*.").replace("U", "T") if is_dna else sequence)
+    if is_dna and (share := broken_share(isoforms, genome.manifest.genetic_code)) > 0.5:
+        raise InputError(
+            f"{share:.0%} of these sequences have stop codons inside, so they are not coding "
+            "sequences, or the manifest needs another genetic_code",
+            FIND_CODING,
+            path=source.path,
+        )
     return isoforms
 
 
