@@ -111,7 +111,7 @@ def test_failed_sites_and_reference_blocks_do_not_count(described):
     ("text", "header", "message"),
     [
         (vcf((9, "A", "C"), chromosome="NC_1"), "", "are NC_1, but the annotation's are 1, 2"),
-        (vcf((2, "C", "A"), header="##contig=<ID=chr1,length=5>\n"), "", "5 bases, but .* at 6"),
+        (vcf((2, "C", "A"), header="##contig=<ID=chr1,length=5>\n"), "", "5 bases, but .* has 40"),
         (
             vcf((9, "A", "C"), header="##contig=<ID=chr1,length=41>\n"),
             "##sequence-region 1 1 40\n",
@@ -130,6 +130,8 @@ def test_a_vcf_that_does_not_fit_is_refused_with_both_sides(described, text, hea
 def test_without_known_lengths_a_file_beyond_the_genes_is_refused(described):
     with pytest.raises(InputError, match=r"runs to 900 .* end at 31"):
         described(vcf((900, "A", "C")), dna="")
+    with pytest.raises(InputError, match=r"5 bases, but .* gene on it at 6"):
+        described(vcf((2, "C", "A"), header="##contig=<ID=chr1,length=5>\n"), dna="")
 
 
 def test_tracks_are_counted_by_source_and_type_and_checked_for_length(genome_of):

@@ -9,11 +9,12 @@ from genefate.features.embedding import leading_axes, unit_rows
 from genefate.features.evidence import Evidence, Measure
 from genefate.features.table import Feature
 from genefate.genome.genome import Genome
+from genefate.genome.memberships import indicator
 from genefate.genome.sources.networks import NETWORKS
 from genefate.run.parallel import blocks
 from genefate.run.seeds import random_stream
 
-_DIMENSIONS, _GENES_PER_DIMENSION = 128, 40
+_MOST_DIMENSIONS = 128
 _DAMPING, _STEPS = 0.85, 60
 _PATH_SOURCES = 128
 _ROWS_PER_BLOCK = 1000
@@ -27,20 +28,37 @@ def network_position(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
         for name, values in centralities(links).items():
             feature = Feature(f"{name} in {source.name}", "network", source.name)
             yield Measure(feature, np.where(inside, values, np.nan))
-        dimensions = int(np.clip(inside.sum() // _GENES_PER_DIMENSION, 1, _DIMENSIONS))
-        for at, values in enumerate(spectral_embedding(links, dimensions).T):
+        for at, values in enumerate(spectral_embedding(links, _real_dimensions(links)).T):
             near = genome.genes[np.nanargmax(values)]
             name = f"{source.name} axis {at + 1} (towards {near})"
-            yield Measure(Feature(name, "network neighbourhood", source.name), values)
+            yield Measure(
+                Feature(name, "network neighbourhood", source.name, f"place in {source.name}"),
+                values,
+            )
 
 
 def spectral_embedding(links: sparse.csr_array, dimensions: int) -> np.ndarray:
     """Genes by dimensions, of length 1 and NaN outside the network. Neighbours lie close."""
+    return unit_rows(_spectral_axes(links, dimensions))
+
+
+def _real_dimensions(links: sparse.csr_array) -> int:
+    """How many axes are stronger than chance makes them, in a network of the same degrees."""
+    ends = random_stream(0, "rewired").permutation(links.nonzero()[0]).reshape(2, -1)
+    rewired = indicator(ends.ravel(), ends[::-1].ravel(), links.shape)
+    real, chance = (
+        np.linalg.norm(_spectral_axes(one, _MOST_DIMENSIONS), axis=0) for one in (links, rewired)
+    )
+    # The first axis of any network follows its degrees.
+    return max(2, int((real > chance[1]).sum()))
+
+
+def _spectral_axes(links: sparse.csr_array, dimensions: int) -> np.ndarray:
     degrees = np.diff(links.indptr)
     # Adding the mean degree keeps small islands from taking an axis each (Qin and Rohe 2013).
     weights = sparse.diags_array((degrees + degrees[degrees > 0].mean()) ** -0.5, dtype=np.float32)
     closed = links + sparse.diags_array((degrees > 0).astype(np.float32))
-    return unit_rows(leading_axes(weights @ closed @ weights, dimensions)[0])
+    return leading_axes(weights @ closed @ weights, dimensions)[0]
 
 
 def centralities(links: sparse.csr_array) -> dict[str, np.ndarray]:
