@@ -31,12 +31,7 @@ def paralog_pairs(
     rules: Iterable[str] = LEARNED_RULES,
 ) -> Candidates:
     """The candidates, in the order of `known_paralogs(genome).pairs`."""
-    paralogs = known_paralogs(genome, jobs)
-    if paralogs is None or paralogs.pairs.is_empty():
-        raise genome.manifest.error(
-            "no paralogs can be found from these files",
-            "Add the whole genome's proteins, a BLAST table of them as hits, or gene families",
-        )
+    paralogs = some_paralogs(genome, jobs)
     key = (paralog_pairs, tuple(kinds), tuple(rules))
     if key not in genome.memo:
         evidence = gather(genome, kinds, jobs)
@@ -46,10 +41,24 @@ def paralog_pairs(
             replace(feature, category=favoured) if feature.name in _KNOWN_TO_MATTER else feature
             for feature in features.features
         ]
-        genes = paralogs.pairs.select("a", "b").to_numpy()
-        details = {"identity": paralogs.pairs["identity"].to_numpy().astype(np.float32)}
-        genome.memo[key] = Candidates(genes, features, details, _remoteness(paralogs))
+        genome.memo[key] = pair_candidates(paralogs, features)
     return genome.memo[key]
+
+
+def some_paralogs(genome: Genome, jobs: int | None) -> Paralogs:
+    paralogs = known_paralogs(genome, jobs)
+    if paralogs is None or paralogs.pairs.is_empty():
+        raise genome.manifest.error(
+            "no paralogs can be found from these files",
+            "Add the whole genome's proteins, a BLAST table of them as hits, or gene families",
+        )
+    return paralogs
+
+
+def pair_candidates(paralogs: Paralogs, features: PairFeatures) -> Candidates:
+    genes = paralogs.pairs.select("a", "b").to_numpy()
+    details = {"identity": paralogs.pairs["identity"].to_numpy().astype(np.float32)}
+    return Candidates(genes, features, details, _remoteness(paralogs))
 
 
 def _remoteness(paralogs: Paralogs) -> np.ndarray:
