@@ -41,6 +41,14 @@ def test_agrees_with_paml(shared, method, suffix):
     assert set(found["note"].filter(key["ks" + suffix].is_null())) == {"saturated"}
 
 
+def test_own_alignments_mostly_give_the_ks_of_maffts(shared):
+    folder = shared / "data" / "reference"
+    key = pl.read_csv(folder / "yn00.tsv.gz", separator="\t")
+    found = genefate.kaks(folder / "yn00_aligned.fa.gz", folder / "yn00.tsv.gz")
+    is_close = (found["ks"] - key["ks"]).abs() <= (0.01 * key["ks"]).clip(0.001)
+    assert is_close.filter(key["ks"] < 2).fill_null(False).mean() > 0.88
+
+
 def test_nei_gojobori_by_hand(kaks):
     # Each GCx has one synonymous site and two others. One silent change, and one to valine.
     pair = {"a": "GCT" * 30, "b": "GCC" + "GTT" + "GCT" * 28}
