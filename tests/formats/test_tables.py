@@ -21,6 +21,8 @@ AS_SAVED = {
     "Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "title": "Table S1, expression\n\n" + CLEAN,
+    "title with commas": "Table S2. TPM, 2021\n" + CLEAN.replace("\t", ",").replace("gene", "AGI"),
+    "percentages": CLEAN.replace("30\n", "30 %\n"),
     "padded title": "Table S1,,\n,,\n" + CLEAN.replace("\t", ","),
     "comments": "# made today\n" + CLEAN + "# end\n",
     "commented header": "# made today\n#" + CLEAN,
@@ -140,3 +142,31 @@ def test_a_stray_byte_in_an_unused_column_does_no_harm(write):
 def test_real_tables_have_their_documented_sizes(shared, name, rows, columns):
     table = read_table(shared / "data" / name)
     assert (len(table), len(table.names)) == (rows, columns)
+
+
+def test_a_typed_table_may_leave_off_its_empty_last_cells(write):
+    table = read_table(write("t.tsv", "gene\tlabel\tnote\nG001\t1\nG002\t0\tweak\nG003\t1\n"))
+    assert table.text("note").to_list() == ["", "weak", ""]
+
+
+def test_an_unheaded_last_column_does_not_shift_the_headings(write):
+    with pytest.raises(InputError, match="line 2: the row has 3 cells"):
+        read_table(write("t.tsv", "gene\tKs\nG001\t0.9\t7\nG002\t0.8\t7\n"))
+
+
+def test_a_workbooks_table_is_its_one_visible_sheet_with_the_headings(tmp_path):
+    def save(hide):
+        with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+            about = book.add_worksheet("about")
+            for row, cells in enumerate([["Author", "me"], ["Date", 2024], ["Lab", "ours"]]):
+                about.write_row(row, 0, cells)
+            for name in ("old", "new"):
+                sheet = book.add_worksheet(name)
+                sheet.write_column(0, 0, ["gene", name])
+                if name == hide:
+                    sheet.hide()
+        return tmp_path / "book.xlsx"
+
+    assert read_table(save("old"), expected=["gene"]).text("gene").to_list() == ["new"]
+    with pytest.raises(InputError, match="sheets old, new have the same columns"):
+        read_table(save(None), expected=["gene"])

@@ -45,6 +45,11 @@ def test_numbered_genes_of_one_contig_are_not_versions():
     ).tolist() == [1, -1, -1]
 
 
+def test_a_dotted_symbol_is_not_an_isoform_of_another_symbol():
+    ids = GeneIds(["g1", "g2"], [[("NRT2", 0), ("NRT2.1", 0), ("HSP90.1", 1)]])
+    assert ids.resolve(["NRT2.1", "NRT2.4", "HSP90.2", "g2.1"]).tolist() == [0, -1, -1, 1]
+
+
 def test_near_matches_for_a_slip():
     assert IDS.near("AT1G0I010") == ["AT1G01010"]
 

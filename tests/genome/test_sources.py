@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from genefate import InputError, check_genome
+from genefate.genome.sources.essential_genes import ESSENTIAL_GENES
+from genefate.genome.sources.expression import EXPRESSION
 from genefate.genome.sources.go import GO
 from genefate.genome.sources.networks import NETWORKS
 from genefate.genome.sources.own_tables import GENE_TABLES
@@ -140,3 +142,44 @@ def test_a_fault_is_named(genome_with, entry, message):
     }
     with pytest.raises(InputError, match=message):
         check_genome(genome_with(entry, peaks_bed="NC_1\t1\t9\n", **files).manifest.path)
+
+
+def test_a_go_tables_evidence_is_known_by_its_codes(genome_with):
+    cells = ["IDA\t", "IEA|IMP\t", "ECO:0000315\t", "-\t", "IDA\tNOT involved_in"]
+    rows = "".join(f"G001\tProcess\tGO:000000{n}\t{cell}\n" for n, cell in enumerate(cells))
+    genome = genome_with('go = "go.tsv"', go_tsv="gene\tCategory\tterm\thow\tqualifier\n" + rows)
+    assert genome.load_one(GO)["process"].terms == ["GO:0000000"]
+
+
+def test_partners_are_two_genes_and_genetic_ones_need_no_heading(genome_with):
+    edges = "G001\tg001.1\tG002\tTwo-hybrid\nG002\tg002.1\tHUMAN\tTwo-hybrid\n"
+    edges += "G003\tg003.1\tG004\tSynthetic Lethality\n"
+    links = genome_with('networks = "e.tab"', e_tab=edges).load_one(NETWORKS)
+    assert np.transpose(links.nonzero()).tolist() == [[0, 1], [1, 0]]
+
+
+def test_a_symbol_may_hold_a_semicolon(genome_with):
+    genome = genome_with('aliases = "a.tsv"', a_tsv="gene\tnames\nG001\tPIP2;2; RD28\nG002\tb\n")
+    assert genome.ids.resolve(["PIP2;2", "RD28", "PIP2"]).tolist() == [0, 0, -1]
+
+
+def test_lethality_is_never_guessed(genome_with):
+    rows = "gene,chromosome,label\nG001,1,viable\nG002,2,lethal\nG003,1,"
+    genome = genome_with('essential_genes = "e.csv"', e_csv=rows + "not tested\n")
+    np.testing.assert_array_equal(genome.load_one(ESSENTIAL_GENES), [0, 1, np.nan, np.nan])
+    with pytest.raises(InputError, match="line 4: 'embryo lethal'"):
+        genome_with('essential_genes = "e.csv"', e_csv=rows + "embryo lethal\n").load(
+            ESSENTIAL_GENES
+        )
+
+
+def test_a_tests_statistics_are_not_samples(genome_with):
+    table = "gene,baseMean,log2FoldChange,lfcSE,pvalue,Gene start (bp)\nG001,9,-1,1,0.1,5\n"
+    assert genome_with('expression = "e.csv"', e_csv=table).load_one(EXPRESSION).samples == [
+        "log2FoldChange"
+    ]
+
+
+def test_proteins_cut_in_mid_sequence_are_refused(genome_with):
+    with pytest.raises(InputError, match=r"line 3.*lacks 2 of the genes.*truncated"):
+        _ = genome_with('proteins = "p.fa"', p_fa=">G001\nMKVL\n>G002\nMK").proteins

@@ -19,6 +19,7 @@ class Fasta:
     headers: list[str]
     sequences: list[str]
     lines: list[int]
+    ends_mid_line: bool = False
 
     @property
     def ids(self) -> list[str]:
@@ -39,7 +40,7 @@ def read_fasta(path: AnyPath) -> Fasta:
     if not records or re.search(r"(?m)^\s*[^\s;#]", preamble):
         remedy = "Give a FASTA file, in which each sequence follows a line that starts with >"
         raise InputError("this does not start as FASTA does", remedy, path=path, line=1)
-    fasta = Fasta(Path(path), [], [], [])
+    fasta = Fasta(Path(path), [], [], [], not records[-1].endswith("\n"))
     line = preamble.count("\n") + 1
     for record in records:
         header, _, body = record.partition("\n")

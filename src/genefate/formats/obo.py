@@ -10,9 +10,9 @@ from genefate.run.errors import AnyPath, InputError
 # Annotations carry up these relations only; they do not through `regulates`.
 _UPWARD = {"isa", "is_a", "is a", "part_of", "part of"}
 _ASPECTS = {
-    "P": ["p", "bp", "biological_process", "biological process"],
-    "F": ["f", "mf", "molecular_function", "molecular function"],
-    "C": ["c", "cc", "cellular_component", "cellular component"],
+    "P": ["p", "bp", "process", "biological_process", "biological process"],
+    "F": ["f", "mf", "function", "molecular_function", "molecular function"],
+    "C": ["c", "cc", "component", "cellular_component", "cellular component"],
 }
 ASPECT_LETTERS = {word: letter for letter, words in _ASPECTS.items() for word in words}
 

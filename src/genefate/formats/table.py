@@ -170,5 +170,6 @@ def _written_numbers(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     lower = cells.str.to_lowercase()
     missing = lower.is_in(MISSING)
     plain = lower.replace({"true": "1", "false": "0"}).str.replace_all("\u2212", "-")
+    plain = plain.str.strip_suffix("%").str.strip_chars_end()
     numbers = plain.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     return numbers.fill_nan(None), numbers.is_null() & ~missing

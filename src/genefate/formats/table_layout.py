@@ -3,12 +3,13 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from genefate.formats.table import MISSING, name_key
 
 WHITESPACE = " "
 
+_SHEET_ROWS = 60
 _NUMBER = re.compile(r"[+\-\u2212]?(\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?inf", re.IGNORECASE)
 _ACCESSION = re.compile(r"\d{3}")
 _HEADING = re.compile(
@@ -59,6 +60,23 @@ def find_header(
     return (_fitted(top, below), start + 1) if header else (None, start)
 
 
+def best_sheets(sheets: Mapping[str, Sequence[Row]], expected: Collection[str]) -> list[str]:
+    """The first sheet with most expected headings, or else with more than a note, and its twins."""
+    keys, merits, headings = set(map(name_key, expected)), {}, {}
+    for name, all_rows in sheets.items():
+        if rows := [row for row in all_rows[:_SHEET_ROWS] if filled(row)]:
+            headings[name] = list(map(name_key, find_header(rows, [], expected, None)[0] or []))
+            merits[name] = (
+                len(keys.intersection(headings[name])),
+                min(len(rows), 3),
+                len(rows[0]) > 1,
+            )
+    if not merits:
+        return []
+    best = max(merits, key=merits.__getitem__)
+    return [name for name in merits if name == best or headings[name] == headings[best] != []]
+
+
 def filled(row: Row) -> Row:
     """A row without the empty cells at its end."""
     end = len(row)
@@ -87,7 +105,8 @@ def _count_titles(rows: Sequence[Row]) -> int:
     for start, row in enumerate(rows[:-1]):
         cells, following, below = filled(row), rows[start + 1], rows[start + 2 :]
         is_heading = any(_HEADING.fullmatch(name_key(cell)) for cell in following[:3])
-        above_headings = is_heading and not any(map(_NUMBER.fullmatch, cells))
+        is_words = is_heading and not any(map(_NUMBER.fullmatch, cells))
+        above_headings = is_words or len(cells) < len(filled(following))
         if not (
             len(cells) == 1 < width or (above_headings and below and _is_header(following, below))
         ):
@@ -121,6 +140,7 @@ def _fitted(headings: Row, body: Sequence[Row]) -> list[str]:
     if len(names) < width - 1 and len(words) == width:
         return words
     # R leaves out the heading of its row names.
-    if len(names) == width - 1 and all(len(row) >= width for row in body[:-1]):
+    is_headed = bool(names and _HEADING.fullmatch(name_key(names[0])))
+    if len(names) == width - 1 and not is_headed and all(len(row) >= width for row in body[:-1]):
         return ["", *names]
     return names

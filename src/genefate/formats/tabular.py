@@ -40,7 +40,7 @@ def read_table(
     """
     path = existing_file(path)
     if path.suffix.lower() in SPREADSHEET_SUFFIXES:
-        return _assemble(path, _sheet_lines(path, sheet), CELL_BREAK, expected, header)
+        return _assemble(path, _sheet_lines(path, sheet, expected), CELL_BREAK, expected, header)
     with open_text(path) as file:
         lines = ((number, line.rstrip("\n")) for number, line in enumerate(file, 1))
         return _assemble(path, lines, None, expected, header)
@@ -64,7 +64,8 @@ def _assemble(
     names, start = layout.find_header(rows, commented, expected, header)
     numbers, series = _collect(chain(sample[start:], records))
     numbered = [str(number + 1) for number in range(max(map(len, rows[start:]), default=0))]
-    return _checked(Table(path, names or numbered, names is not None, series, numbers))
+    table = _checked(Table(path, names or numbered, names is not None, series, numbers))
+    return table if separator == layout.WHITESPACE else _padded(table)
 
 
 def _look_ahead(lines: NumberedLines) -> tuple[NumberedLines, list[str], list[str]]:
@@ -144,7 +145,18 @@ def _checked(table: Table) -> Table:
     return table if kept.all() else table.take(kept)
 
 
-def _sheet_lines(path: Path, sheet: str | int | None) -> NumberedLines:
+def _padded(table: Table) -> Table:
+    """People who type a table leave off its empty last cells. A lone short row was cut, though."""
+    lacking = (
+        len(table.names) - 1 - table.rows.str.count_matches(CELL_BREAK, literal=True).cast(int)
+    )
+    if (lacking > 0).sum() < 2:
+        return table
+    padding = {count: CELL_BREAK * count for count in lacking.unique()}
+    return replace(table, rows=table.rows + lacking.replace_strict(padding))
+
+
+def _sheet_lines(path: Path, sheet: str | int | None, expected: Collection[str]) -> NumberedLines:
     import fastexcel
 
     try:
@@ -154,13 +166,20 @@ def _sheet_lines(path: Path, sheet: str | int | None) -> NumberedLines:
             remedy = f"Choose from {some(names, 12)}"
             raise InputError(f"there is no sheet {sheet!r}", remedy, path=path)
         wanted = names if sheet is None else [names[sheet - 1] if isinstance(sheet, int) else sheet]
-        # Without a choice, the first sheet that holds more than a note, or else the first.
-        for name in [*wanted, wanted[0]]:
-            frame = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-            if min(frame.shape) > 1:
-                break
+        loaded = (
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in wanted
+        )
+        sheets = {
+            one.name: _rows(one.to_polars()) for one in loaded if sheet or one.visible == "visible"
+        }
     except fastexcel.FastExcelError as error:
         remedy = "Save it again as .xlsx, or as text with the ending .tsv"
         raise InputError("this is not a readable spreadsheet", remedy, path=path) from error
-    used = [column.fill_null("") for column in frame if column.count()]
-    return enumerate(map(CELL_BREAK.join, zip(*used, strict=True)), 1)
+    if len(alike := layout.best_sheets(sheets, expected)) > 1:
+        problem = f"the sheets {some(alike)} have the same columns"
+        raise InputError(problem, "Put the rows that are wanted on one sheet, alone", path=path)
+    return enumerate(map(CELL_BREAK.join, sheets[alike[0]] if alike else []), 1)
+
+
+def _rows(frame: pl.DataFrame) -> list[tuple[str, ...]]:
+    return list(zip(*(column.fill_null("") for column in frame if column.count()), strict=True))

@@ -22,6 +22,7 @@ _PREFIX = re.compile(
     r"(?i)^((gene|transcript|protein|mrna|rna|cds)[:\-]|[a-z][\w/\-]*:|\d+\.(?=\D))"
 )
 _ACCESSION = re.compile(r"\D\d|\d\D")
+_LONG_NUMBER = re.compile(r"\d{4}")
 
 Alias = tuple[str, int]
 
@@ -44,6 +45,7 @@ class GeneIds:
         self._late_exact = _merged(exact[2:])
         self._folded = _merged(folded[:2])
         self._late_folded = _merged(folded[2:])
+        self._own = folded[0].keys()
         self._versionless: dict[str, int] | None = None
 
     def resolve(self, names: Iterable[str]) -> np.ndarray:
@@ -55,6 +57,10 @@ class GeneIds:
     def find(self, name: str) -> int:
         for form in _forms(name.strip()):
             key = form.casefold()
+            # NRT2.4 is no isoform of the gene whose symbol is NRT2.
+            is_numbered = name.partition(f"{form}.")[2][:1].isdigit()
+            if is_numbered and not _LONG_NUMBER.search(form) and key not in self._own:
+                continue
             for position in (
                 self._exact.get(form),
                 self._folded.get(key),
@@ -94,7 +100,7 @@ class GeneIds:
                 stems = _unique(
                     (name[: suffix.start()].casefold(), at)
                     for name, at in tier
-                    if (suffix := ISOFORM_SUFFIXES[-1].search(name))
+                    if (suffix := ISOFORM_SUFFIXES[-1].search(name)) and _LONG_NUMBER.search(name)
                 )
                 if sum(at == UNKNOWN for at in stems.values()) <= 0.01 * len(stems):
                     self._versionless |= stems

@@ -1,6 +1,7 @@
 """A source's table, with its rows filtered and its gene columns found."""
 
 from collections.abc import Collection, Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -52,20 +53,23 @@ def column_position(table: Table, column: Any) -> int:
 
 
 def gene_columns(genome: "Genome", table: Table, count: int) -> list[int]:
-    """The `count` columns in which most cells name a gene; the leftmost of near equals."""
+    """The columns in which most rows name `count` genes; the leftmost of near equals."""
+    if len(table.names) < count:
+        raise table.error("two columns of genes are needed", "Separate them with tabs or commas")
     sample = table.take(np.arange(0, len(table), max(1, len(table) // _SAMPLE_ROWS)))
-    widths = sample.rows.str.count_matches(table.separator, literal=True).to_numpy() + 1
+    rows = sample.rows.str.split(table.separator)
     tried = range(min(len(table.names), _MOST_COLUMNS_TRIED))
+    genes = [genome.ids.resolve(rows.list.get(at, null_on_oob=True).fill_null("")) for at in tried]
     numeric = set(table.number_columns())
-    shares = []
-    for column in tried:
-        cells = sample.take(widths > column).rows.str.split(table.separator).list.get(column)
-        share = np.sum(genome.ids.resolve(cells) != UNKNOWN) / len(sample)
+
+    def merit(columns: tuple[int, ...]) -> tuple[int, ...]:
+        first, last = genes[columns[0]], genes[columns[-1]]
+        # An id and its symbol are two columns of one gene.
+        share = np.mean((first != UNKNOWN) & (last != UNKNOWN) & ((first != last) | (count == 1)))
         # Counts and row numbers can equal numeric gene ids by chance.
-        shares.append((round(5 * share), share > 0, column not in numeric, cells.n_unique() > 1))
-    if len(shares) < count:
-        table.text(count - 1)
-    return sorted(sorted(tried, key=shares.__getitem__, reverse=True)[:count])
+        return round(5 * share), share > 0, -len(numeric.intersection(columns))
+
+    return list(max(combinations(tried, count), key=merit))
 
 
 def gene_column(genome: "Genome", source: Source, table: Table) -> int:

@@ -8,6 +8,7 @@ from genefate.studies.answers import Answers
 from genefate.studies.base_rates import at_base_rate
 from genefate.studies.redundancy.planning import (
     PARTNER,
+    WITHOUT_SEQUENCE,
     close_links,
     knockout_partners,
     ranked_paralogs,
@@ -20,6 +21,11 @@ def paralog_answer(answers: Answers, gene: int) -> Answer:
     name, title = answers.genes[gene], gene_title(answers, gene)
     paralogs = ranked_paralogs(answers.rows(gene))
     if paralogs.is_empty():
+        results = answers.results
+        if WITHOUT_SEQUENCE in results.tables and name in results.table(WITHOUT_SEQUENCE)["gene"]:
+            return Answer(
+                title, [f"No sequence was given for {name}, so its paralogs are unknown."]
+            )
         return Answer(title, [f"{name} has no paralog in this genome, so none can back it up."])
     partners = knockout_partners(paralogs)
     paragraphs = [_advice(name, paralogs.filter(pl.col("gene").is_in(partners)))]

@@ -75,9 +75,7 @@ def degree_sections(results: Results) -> list[Section]:
         axes.axhline(0, color="black", linewidth=0.8)
         axes.set(xlabel="Pairs, most redundant first", ylabel="Interaction")
 
-    figure = chart(
-        "Measured interactions", "With 95% intervals from resampling individuals.", draw, (7, 3.4)
-    )
+    figure = chart("Measured interactions", "With 95% intervals.", draw, (7, 3.4))
     return [
         Section(
             "Redundancy as a degree", [text, figure, Rows(pairs, "", "analyses/interactions.tsv")]

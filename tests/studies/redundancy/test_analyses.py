@@ -14,7 +14,7 @@ from genefate.studies.labels import read_labels
 from genefate.studies.redundancy import chen, partners
 from genefate.studies.redundancy.cusack import separation_scores, with_combinations
 from genefate.studies.redundancy.definitions import load_definition
-from genefate.studies.redundancy.fitness import interactions
+from genefate.studies.redundancy.fitness import estimate_interaction, interactions
 from genefate.studies.redundancy.higher_order import higher_order_pairs
 from genefate.studies.redundancy.lethality import lethality
 from genefate.studies.redundancy.question import REDUNDANCY
@@ -45,11 +45,20 @@ def plants(pairs, seed=0, count=12):
 def test_interactions_recover_what_was_planted_with_honest_intervals(genome, tmp_path):
     planted = [(f"DEM{2 * n + 1}", f"DEM{2 * n + 2}", -0.4 * (n % 2)) for n in range(80)]
     plants(planted).write_csv(tmp_path / "plants.csv")
-    found = interactions(genome, tmp_path / "plants.csv", None, "seeds", 0)
+    found = interactions(genome, tmp_path / "plants.csv", None, "seeds")
     truth = np.array([pair[2] for pair in planted])
     np.testing.assert_allclose(found["interaction"], truth, atol=0.07)
     assert 0.85 <= pl.Series(truth).is_between(found["low"], found["high"]).mean() < 1
     assert (found["q"].to_numpy()[truth < 0] < 0.05).all()
+
+
+@pytest.mark.parametrize("replicates", [2, 4, 30])
+def test_few_replicates_do_not_make_interactions_look_sure(replicates):
+    means = np.array([100, 90, 80, 72])[:, None]
+    draws = means * np.random.default_rng(0).normal(1, 0.15, (600, 4, replicates))
+    assert (
+        0.01 < np.mean([estimate_interaction([list(block)])[3] < 0.05 for block in draws]) < 0.075
+    )
 
 
 def test_sets_give_the_genes_and_contradictory_rows_stay_out(genome, write, tmp_path):
@@ -67,10 +76,10 @@ def test_sets_give_the_genes_and_contradictory_rows_stay_out(genome, write, tmp_
         tmp_path / "by_set.csv"
     )
     sets = write("sets.csv", "Set,MA,MB\n000,dem1,dem2\n")
-    expected = interactions(genome, tmp_path / "own.csv", None, "seeds", 0)
-    assert interactions(genome, tmp_path / "by_set.csv", sets, "seeds", 0).equals(expected)
+    expected = interactions(genome, tmp_path / "own.csv", None, "seeds")
+    assert interactions(genome, tmp_path / "by_set.csv", sets, "seeds").equals(expected)
     with pytest.raises(InputError, match="--trait"):
-        interactions(genome, tmp_path / "own.csv", None, "fitness", 0)
+        interactions(genome, tmp_path / "own.csv", None, "fitness")
 
 
 def test_fitness_alone_gives_labels_and_degrees(example, example_redundancy, write, tmp_path):
@@ -116,11 +125,16 @@ def test_the_rule_for_higher_order_mutants(known, triple, expected):
 
 def test_a_single_mutant_and_its_closest_paralog_are_not_redundant(genome_of, write):
     hits = "G001\tG002\t1e-50\nG001\tG003\t1e-90\nG004\tG005\t1e-40\nG005\tG006\t1e-80\n"
+    hits += "G007\tG008\t1e-80\n"
     genome = genome_of('hits = "h.tsv"', h_tsv=hits)
     labels = read_labels(
         genome, REDUNDANCY, write("l.tsv", "gene_a\tgene_b\tlabel\nG005\tG006\t1\n")
     )
-    labels = chen.with_closest_paralogs(genome, labels, write("s.txt", "G001\nG004\n"), 1)
+    tested, singles = (
+        genome.ids.resolve(["G008", "G007"])[None],
+        write("s.txt", "G001\nG004\nG007\n"),
+    )
+    labels = chen.with_closest_paralogs(genome, labels, tested, singles, 1)
     assert REDUNDANCY.ids(genome, labels.genes).with_columns(label=labels.values).rows() == [
         ("G001", "G003", 0),
         ("G005", "G006", 1),

@@ -32,7 +32,10 @@ def alias_rows(source: Source) -> list[tuple[list[str], ...]]:
 
 
 def _names(cell: str) -> list[str]:
-    return [name for name in re.split(r"\s*[,;|]\s*", cell) if name not in ("", "-", "NA")]
+    # PIP2;2 is one symbol.
+    return [
+        name for name in re.split(r"\s*(?:[,|]|;(?!\d))\s*", cell) if name not in ("", "-", "NA")
+    ]
 
 
 def _linked_genes(genome: "Genome", source: Source) -> None:

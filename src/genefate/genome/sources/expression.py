@@ -1,5 +1,6 @@
 """Expression sets: genes by samples or by contrasts."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,8 +16,11 @@ from genefate.run.errors import some
 if TYPE_CHECKING:
     from genefate.genome.genome import Genome
 
-# Numbers that counting tools write beside the samples.
-_NOT_SAMPLES = {"chr", "chromosome", "start", "end", "length", "effectivelength", "entrezid"}
+# Numbers that counting and testing tools write beside the samples.
+_NOT_SAMPLES = re.compile(
+    r"chr|chromosome|strand|(gene|transcript|effective)?(start|end|length)(bp)?|entrez(gene)?(id)?"
+    r"|basemean|lfcse|stat|pval(ue)?|padj|adjpval|fdr|qval(ue)?"
+)
 _HIGHEST_LOG_LEVEL = 30
 
 
@@ -89,7 +93,7 @@ def _sample_columns(genome: "Genome", table: Table, gene_column: int) -> list[in
     columns = [
         column
         for column in table.number_columns()
-        if column != gene_column and name_key(table.names[column]) not in _NOT_SAMPLES
+        if column != gene_column and not _NOT_SAMPLES.fullmatch(name_key(table.names[column]))
     ]
     before = [column for column in columns if column < gene_column]
     if len(before) in (0, len(columns)):

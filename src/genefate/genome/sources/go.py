@@ -8,6 +8,7 @@ import polars as pl
 
 from genefate.formats.gaf import is_gaf, read_gaf
 from genefate.formats.obo import ASPECT_LETTERS, Ontology, read_ontology
+from genefate.formats.table import CELL_BREAK
 from genefate.formats.tabular import SPREADSHEET_SUFFIXES
 from genefate.genome.ids import UNKNOWN
 from genefate.genome.memberships import Memberships
@@ -21,6 +22,11 @@ ASPECTS = {"F": "function", "C": "component", "P": "process"}
 
 # From mutants and genetic interactions; a curator's inference from other rows; and "no data".
 _LEFT_OUT_EVIDENCE = ["IMP", "IGI", "HMP", "HGI", "IC", "ND"]
+_EVIDENCE = [
+    *_LEFT_OUT_EVIDENCE,
+    *("EXP", "IDA", "IPI", "IEP", "HTP", "HDA", "HEP", "IBA", "IBD", "IKR", "IRD"),
+    *("ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IEA"),
+]
 _EVIDENCE_HEADINGS = ["evidence", "evidence_code", "GO term evidence code"]
 _ROOTS = {"GO:0008150", "GO:0003674", "GO:0005575", "all"}
 
@@ -41,7 +47,7 @@ def _read(genome: "Genome", source: Source) -> dict[str, Memberships]:
     ontology = merged_ontology(genome)
     listed = pl.col("term").replace_strict(ontology.aspects, default=None, return_dtype=pl.String)
     rows = rows.with_columns(aspect=pl.coalesce("aspect", listed))
-    if rows["evidence"].has_nulls():
+    if rows["evidence"].null_count() > 0.1 * rows.height:
         genome.note(
             f"{source.path.name} lacks evidence codes, so its process terms are left out: many "
             "come from mutant phenotypes and would restate the label. A GAF file keeps the others."
@@ -111,22 +117,28 @@ def _table_rows(genome: "Genome", source: Source) -> pl.DataFrame:
     terms = table.rows.str.extract_all(r"(?i)GO[:_]\d{7}")
     if not terms.list.len().sum():
         raise table.error("there is no GO term in this", "Write terms as in GO:0005634")
-    rows = pl.DataFrame({"gene": genes, "term": terms})
-    for name, headings in {
-        "evidence": _EVIDENCE_HEADINGS,
-        "aspect": ["aspect", "ontology", "GO domain"],
-    }.items():
-        column = table.find(*headings)
-        cells = pl.lit(None, pl.String) if column is None else table.text(column).replace("", None)
-        rows = rows.with_columns(cells.alias(name))
-    return (
-        rows.explode("term")
-        .drop_nulls("term")
-        .with_columns(
-            pl.col("term", "evidence").str.to_uppercase().str.replace("_", ":"),
-            pl.col("aspect").str.to_lowercase().replace_strict(ASPECT_LETTERS, default=None),
-        )
+    cells = table.rows.str.to_uppercase()
+    words = (
+        cells.str.replace_all("[,;|]", CELL_BREAK)
+        .str.split(CELL_BREAK)
+        .list.eval(pl.element().str.strip_chars())
     )
+    # Wherever its column stands, evidence is known by its codes. Anything else is no evidence.
+    codes = words.list.eval(pl.element().filter(pl.element().is_in(_EVIDENCE)))
+    aspect = table.find("aspect", "ontology", "GO domain", "category")
+    rows = pl.DataFrame({"gene": genes, "term": terms, "codes": codes}).with_columns(
+        aspect=pl.lit(None, pl.String) if aspect is None else table.text(aspect)
+    )
+    # A row is as suspect as the worst of its codes.
+    worst = pl.col("codes").list.eval(pl.element().sort_by(pl.element().is_in(_LEFT_OUT_EVIDENCE)))
+    rows = rows.filter(~cells.str.contains(rf"{CELL_BREAK}NOT\b")).select(
+        "gene",
+        "term",
+        evidence=worst.list.last(),
+        aspect=pl.col("aspect").str.to_lowercase().replace_strict(ASPECT_LETTERS, default=None),
+    )
+    term = pl.col("term").str.to_uppercase().str.replace("_", ":")
+    return rows.explode("term").drop_nulls("term").with_columns(term)
 
 
 GO = Role(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from genefate.formats.table import Table, name_key
+from genefate.formats.table import CELL_BREAK
 from genefate.genome.memberships import indicator
 from genefate.genome.roles import PAIR_TABLE_OPTIONS, Role, Source
 from genefate.genome.tables import column_position, pair_rows, source_table
@@ -13,15 +13,18 @@ from genefate.genome.tables import column_position, pair_rows, source_table
 if TYPE_CHECKING:
     from genefate.genome.genome import Genome
 
+# A cell that starts so names a kind of genetic interaction in BioGRID, SGD, FlyBase or PSI-MI.
 _GENETIC = (
-    r"(?i)\bgenetic|synthetic|phenotypic (enhancement|suppression)|dosage (lethality|rescue|growth)"
+    rf"(?i)(^|{CELL_BREAK}|\()\s*(((positive|negative|additive|suppressive|synthetic) )?genetic\b"
+    r"|synthetic (lethal|growth|rescue|haplo|sick)|phenotypic (enhancement|suppression)"
+    r"|dosage (lethality|rescue|growth)|enhanceable|suppressible)"
 )
 
 
 def _read(genome: "Genome", source: Source) -> sparse.csr_array:
     """Genes by genes, 1 where they are linked in either direction."""
     table, a, b = pair_rows(genome, source, source_table(source))
-    genetic = _genetic_rows(table)
+    genetic = table.rows.str.contains(_GENETIC).to_numpy()
     if genetic.any():
         genome.note(
             f"{genetic.sum():,} genetic interactions in {source.path.name} are left out, as they "
@@ -40,14 +43,6 @@ def _read(genome: "Genome", source: Source) -> sparse.csr_array:
             raise table.error("no edge reaches min_score", "Lower it in the manifest")
     a, b, size = a[kept], b[kept], len(genome.genes)
     return indicator(np.r_[a, b], np.r_[b, a], (size, size))
-
-
-def _genetic_rows(table: Table) -> np.ndarray:
-    genetic = np.zeros(len(table), bool)
-    for column, name in enumerate(map(name_key, table.names)):
-        if any(word in name for word in ("type", "system", "method", "evidence")):
-            genetic |= table.text(column).str.contains(_GENETIC).to_numpy()
-    return genetic
 
 
 NETWORKS = Role(

@@ -20,6 +20,7 @@ FIND_CODING = (
 )
 
 _GENES_SAMPLED, _FEWEST_SAMPLED = 500, 20
+_MOST_LACKING = 0.05
 _GAPS = str.maketrans("", "", "-")
 
 
@@ -76,6 +77,11 @@ def _isoforms(genome: "Genome", source: Source) -> Isoforms:
         if gene != UNKNOWN and sequence not in ("", "SEQUENCEUNAVAILABLE"):
             sequence = sequence.translate(_GAPS) if "-" in sequence else sequence
             isoforms[gene].append(sequence.rstrip("*.").replace("U", "T") if is_dna else sequence)
+    lacking = len(genome.genes) - len(isoforms)
+    if fasta.ends_mid_line and lacking > _MOST_LACKING * len(genome.genes):
+        problem = f"it ends in mid-line and lacks {lacking:,} of the genes, so it looks truncated"
+        remedy = "Download or copy it again, or if it is whole, end it with a line break"
+        raise InputError(problem, remedy, path=source.path, line=fasta.lines[-1])
     if is_dna and (share := broken_share(isoforms, genome.manifest.genetic_code)) > 0.5:
         raise InputError(
             f"{share:.0%} of these sequences have stop codons inside, so they are not coding "

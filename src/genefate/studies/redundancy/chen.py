@@ -15,7 +15,7 @@ from genefate.genome.sources.expression import EXPRESSION
 from genefate.genome.tables import GENE_HEADINGS, gene_rows
 from genefate.run.errors import AnyPath, some
 from genefate.studies.labels import Labels
-from genefate.studies.question import name_ranks
+from genefate.studies.question import name_ranks, row_keys
 from genefate.studies.study import Study
 
 RECIPE = "chen2010"
@@ -28,11 +28,11 @@ _ATTRIBUTES = re.compile(
 
 
 def with_closest_paralogs(
-    genome: Genome, labels: Labels, path: AnyPath, jobs: int | None
+    genome: Genome, labels: Labels, tested: np.ndarray, path: AnyPath, jobs: int | None
 ) -> Labels:
     """A gene with a single-mutant phenotype is not redundant with its closest paralog.
 
-    Genes that already have a label are passed over, as their double mutant says more.
+    Genes with a label, and `tested` pairs, are passed over, as a double mutant says more.
     """
     table = read_table(path, expected=GENE_HEADINGS)
     genes = gene_rows(genome, Source("labels", "single mutants", table.path), table)[1]
@@ -48,7 +48,9 @@ def with_closest_paralogs(
         "a", keep="first", maintain_order=True
     )
     found = closest.select("a", "b").to_numpy()
-    found = found[~np.isin(found, labels.genes).any(axis=1)]
+    found = found[
+        ~np.isin(found, labels.genes).any(axis=1) & ~np.isin(row_keys(found), row_keys(tested))
+    ]
     return labels.joined(genome, found, np.zeros(len(found), np.int64))
 
 

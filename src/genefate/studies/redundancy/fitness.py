@@ -2,7 +2,7 @@
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtr
+from scipy import stats
 
 from genefate.formats.table import Table, first_true
 from genefate.formats.tabular import read_table
@@ -10,7 +10,6 @@ from genefate.genome.genome import Genome
 from genefate.genome.ids import UNKNOWN
 from genefate.genome.roles import Source
 from genefate.run.errors import AnyPath
-from genefate.run.seeds import random_stream
 from genefate.stats.corrections import benjamini_hochberg
 from genefate.studies.labels import NO_LABEL, coded, id_columns
 from genefate.studies.question import name_ranks
@@ -30,13 +29,10 @@ _GENOTYPES = {
 }
 _ALLELES = {"WT": 0, "MUT": 1, "mutant": 1}
 _BLOCK_HEADINGS = ("block", "flat", "tray", "plate")
-_RESAMPLES = 1000
 _FEWEST_REPLICATES = 2
 
 
-def interactions(
-    genome: Genome, path: AnyPath, sets: AnyPath | None, trait: str, seed: int
-) -> pl.DataFrame:
+def interactions(genome: Genome, path: AnyPath, sets: AnyPath | None, trait: str) -> pl.DataFrame:
     """`a, b` (positions), `individuals`, `interaction` with `low` and `high`, `p` and `q`."""
     table = read_table(path, expected=["genotype", "set", trait])
     rows = _individuals(genome, table, sets, trait)
@@ -54,11 +50,13 @@ def interactions(
             if len(b) == 4 and min(map(len, b)) >= _FEWEST_REPLICATES and b[0].mean() > 0
         ]
         if blocks:
-            draws = interaction_draws(blocks, random_stream(seed, genome.genes[a], genome.genes[b]))
-            low, high = np.nanquantile(draws[1:], [0.025, 0.975])
-            p = 2 * ndtr(-abs(draws[0]) / max(np.nanstd(draws[1:]), 1e-12))
             found.append(
-                (a, b, sum(len(cell) for block in blocks for cell in block), draws[0], low, high, p)
+                (
+                    a,
+                    b,
+                    sum(len(cell) for block in blocks for cell in block),
+                    *estimate_interaction(blocks),
+                )
             )
     if not found:
         remedy = f"Give {_FEWEST_REPLICATES} or more each of WT, MA, MB and DM in a block"
@@ -71,23 +69,25 @@ def interactions(
     return pairs.with_columns(q=benjamini_hochberg(pairs["p"].to_numpy()))
 
 
-def interaction_draws(blocks: list[list[np.ndarray]], random: np.random.Generator) -> np.ndarray:
-    """W_ab - W_a W_b, with fitness relative to each block's wild type; then its resamples."""
-    by_block = []
-    for block in blocks:
-        resampled = (
-            cell[random.integers(len(cell), size=(_RESAMPLES, len(cell)))] for cell in block
-        )
-        wild, a, b, double = (
-            np.r_[cell.mean(), draws.mean(axis=1)]
-            for cell, draws in zip(block, resampled, strict=True)
-        )
-        wild = np.where(wild > 0, wild, np.nan)
-        by_block.append(double / wild - a * b / wild**2)
+def estimate_interaction(blocks: list[list[np.ndarray]]) -> tuple[float, float, float, float]:
+    """W_ab - W_a W_b, relative to each block's wild type, with its 95% interval and p-value.
+
+    The variance is by the delta method and the degrees of freedom by Welch and Satterthwaite.
+    Resampling would be far too sure of a few replicates.
+    """
+    counts, means, variances = np.array(
+        [[(len(cell), cell.mean(), cell.var(ddof=1)) for cell in block] for block in blocks]
+    ).T
+    wild, a, b, double = means
     # A block's estimate is about as sure as its smallest genotypes allow.
-    return np.average(
-        by_block, axis=0, weights=[1 / sum(1 / len(cell) for cell in block) for block in blocks]
-    )
+    weights = 1 / (1 / counts).sum(axis=0)
+    weights /= weights.sum()
+    estimate = weights @ (double / wild - a * b / wild**2)
+    slopes = np.array([2 * a * b / wild - double, -b, -a, wild]) / wild**2
+    parts = np.maximum((weights * slopes) ** 2 * variances / counts, 1e-24)
+    spread = stats.t(parts.sum() ** 2 / (parts**2 / (counts - 1)).sum(), scale=np.sqrt(parts.sum()))
+    margin = spread.ppf(0.975)
+    return estimate, estimate - margin, estimate + margin, 2 * spread.sf(abs(estimate))
 
 
 def _individuals(genome: Genome, table: Table, sets: AnyPath | None, trait: str) -> pl.DataFrame:

@@ -6,9 +6,12 @@ from itertools import combinations
 import polars as pl
 
 PARTNER = "partner"
+WITHOUT_SEQUENCE = "analyses/without_sequence"
 
 # A chromosome is about 100 cM long in most species, so this is about 5 cM.
 _LINKED_SHARE = 0.05
+# A scaffold is a piece of a chromosome, which is taken to hold at least this part of the genome.
+_MOST_CHROMOSOMES = 25
 _ENOUGH = 0.8
 _MOST_PARTNERS = 4
 
@@ -52,9 +55,10 @@ def knockout_partners(ranked: pl.DataFrame) -> list[str]:
 def close_links(genes: list[str], gene_table: pl.DataFrame) -> list[Link]:
     if "chromosome" not in gene_table.columns:
         return []
-    placed = gene_table.drop_nulls("chromosome").with_columns(
-        length=pl.col("end").max().over("chromosome")
-    )
+    placed = gene_table.drop_nulls("chromosome")
+    assembly = placed.group_by("chromosome").agg(pl.max("end"))["end"].sum()
+    length = pl.col("end").max().over("chromosome").clip(int(assembly) // _MOST_CHROMOSOMES)
+    placed = placed.with_columns(length=length)
     places = placed.filter(pl.col("gene").is_in(genes)).rows_by_key("gene", named=True, unique=True)
     links = []
     for first, second in combinations([gene for gene in genes if gene in places], 2):

@@ -19,10 +19,13 @@ from genefate.studies.redundancy.fitness import interactions
 from genefate.studies.redundancy.higher_order import with_higher_order
 from genefate.studies.redundancy.partners import with_partner_ranks
 from genefate.studies.redundancy.phenotypes import Trios, read_trios
+from genefate.studies.redundancy.planning import WITHOUT_SEQUENCE
 from genefate.studies.redundancy.question import REDUNDANCY
 from genefate.studies.redundancy.trends import redundant_share, write_trends
 from genefate.studies.study import Study, prepare_study, run_study
 from genefate.studies.transfer.run import borrow, run_from_source
+
+_NOTABLE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ def run_redundancy(
     seed: int,
     jobs: int | None,
 ) -> None:
+    _list_genes_without_sequence(draft, genome)
     if not known:
         assert source is not None
         scores = run_from_source(draft, genome, source, recipe=recipe, seed=seed, jobs=jobs)
@@ -83,9 +87,7 @@ def run_redundancy(
     trios = read_trios(genome, known.phenotypes) if known.phenotypes else None
     measured = None
     if known.fitness:
-        measured = interactions(
-            genome, known.fitness, known.fitness_sets, known.trait or "fitness", seed
-        )
+        measured = interactions(genome, known.fitness, known.fitness_sets, known.trait or "fitness")
     if is_cusack:
         if trios is not None and known.definition is None:
             known = replace(known, definition=cusack.DEFINITION)
@@ -143,5 +145,20 @@ def _labels(
         assert measured is not None
         labels = fitness_labels(measured, Path(str(known.fitness)))
     if known.single_mutants:
-        labels = chen.with_closest_paralogs(genome, labels, known.single_mutants, jobs)
+        tested = labels.genes if trios is None else trios.genes(genome)
+        labels = chen.with_closest_paralogs(genome, labels, tested, known.single_mutants, jobs)
     return labels
+
+
+def _list_genes_without_sequence(draft: Draft, genome: Genome) -> None:
+    """So that finding no paralog for them is not taken for having none."""
+    if not any(genome.proteins):
+        return
+    lacking = [
+        gene for gene, protein in zip(genome.genes, genome.proteins, strict=True) if not protein
+    ]
+    draft.write_table(
+        WITHOUT_SEQUENCE, pl.DataFrame({"gene": sorted(lacking)}, {"gene": pl.String})
+    )
+    if len(lacking) > _NOTABLE_SHARE * len(genome.genes):
+        genome.note(f"{len(lacking):,} genes have no sequence, so their paralogs may be missed.")
