@@ -166,6 +166,12 @@ def test_a_genotype_counts_once_for_each_of_its_genes_in_their_own_case(genome_o
     ]
 
 
+def test_a_gene_that_a_screen_lists_twice_is_a_hit_if_either_row_is(genome_of, write):
+    genome = genome_of('genes = "g.txt"', g_txt=GENES)
+    screen = read_screen(genome, write("s.csv", "gene,label\nc,0\nc,1\nd,no\nAb,\n"))
+    assert (screen.genes.tolist(), screen.lethal.tolist()) == ([2, 3], [True, False])
+
+
 def test_bad_files_of_known_genes_are_refused(genome_of, write, command, tmp_path):
     genome = genome_of('genes = "g.txt"', g_txt=GENES)
     with pytest.raises(InputError, match=r"no phenotype is lethal or viable\. They are dwarf"):

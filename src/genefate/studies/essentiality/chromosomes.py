@@ -15,7 +15,7 @@ VARIANT_KIND = "variants"
 
 _MOST_CHROMOSOMES = 30
 _FEWEST_GENES, _FEWEST_TESTED = 30, 8
-_BINS = 25
+_ALL_BINS, _FEWEST_BINS, _MOST_BINS = 120, 4, 25
 _TESTS = {
     "chromosome": pl.String,
     "test": pl.String,
@@ -42,6 +42,7 @@ def along_chromosomes(genome: Genome, classes: dict[str, np.ndarray]) -> dict[st
         pl.col("len") >= _FEWEST_GENES,
         pl.col("len").rank("ordinal", descending=True) <= _MOST_CHROMOSOMES,
     )
+    bin_count = np.clip(_ALL_BINS // max(len(largest), 1), _FEWEST_BINS, _MOST_BINS)
     bins = []
     tests: list[tuple[object, ...]] = []
     for name in largest["chromosome"]:
@@ -50,7 +51,7 @@ def along_chromosomes(genome: Genome, classes: dict[str, np.ndarray]) -> dict[st
         }
         places = {kind: own for kind, own in places.items() if len(own)}
         end = np.hstack([middles.filter(chromosome=name)["place"], *places.values()]).max()
-        edges = np.linspace(0, end, _BINS + 1).round().astype(np.int64)
+        edges = np.linspace(0, end, bin_count + 1).round().astype(np.int64)
         for kind, own in places.items():
             counts = np.histogram(own, edges)[0]
             bins.append(

@@ -15,13 +15,15 @@ from genefate.genome.roles import Source
 from genefate.run.errors import AnyPath, InputError
 from genefate.stats.metrics import auroc
 from genefate.studies.answers import NONE, Scores
-from genefate.studies.essentiality.labels import read_known
 from genefate.studies.essentiality.phenotypes import read_phenotypes
 from genefate.studies.essentiality.question import ESSENTIALITY
-from genefate.studies.labels import read_label_table
+from genefate.studies.labels import NO_LABEL, coded, id_columns, read_label_table
 
 _TOP = 100
 _CURVE_POINTS = 400
+_WORDS = dict.fromkeys(["1", "yes", "true", "hit", *ESSENTIALITY.positive], 1) | dict.fromkeys(
+    ["0", "no", "false", *ESSENTIALITY.negative], 0
+)
 
 
 @dataclass(frozen=True)
@@ -34,19 +36,22 @@ class Screen:
 
 
 def read_screen(genome: Genome, path: AnyPath) -> Screen:
-    """Labels or phenotypes, or a bare list of hits, for which every gene counts as tested."""
+    """One lethal row makes a hit. With a bare list of hits, every gene counts as tested."""
     table = read_label_table(ESSENTIALITY, path, ["label", "class", *PHENOTYPE_HEADINGS])
-    if len(table.names) == 1:
-        hits = genome.match(Source("validation", "validation", table.path), table.text(0))
-        genes = np.arange(len(genome.genes))
-        lethal = np.isin(genes, hits[hits != UNKNOWN])
-    elif table.find(*PHENOTYPE_HEADINGS) is not None:
+    if table.find(*PHENOTYPE_HEADINGS) is not None:
         records = read_phenotypes(genome, path).records
         assert records is not None
         genes, lethal = genome.ids.resolve(records["gene"]), records["lethal"].to_numpy() > 0
     else:
-        labels = read_known(genome, path).labels
-        genes, lethal = labels.genes[:, 0], labels.values == 1
+        [column] = id_columns(genome, ESSENTIALITY, table)
+        rows = genome.match(Source("validation", "validation", table.path), table.text(column))
+        genes, hits = np.arange(len(genome.genes)), rows
+        if len(table.names) > 1:
+            outcome = 1 - column if len(table.names) == 2 else table.require("label", "class")
+            found = coded(table, outcome, _WORDS, "Write 1 or lethal, or else 0 or viable")
+            genes = np.unique(rows[(rows != UNKNOWN) & (found != NO_LABEL)])
+            hits = rows[found == 1]
+        lethal = np.isin(genes, hits)
     if lethal.all() or not lethal.any():
         problem = f"{'every' if lethal.any() else 'no'} gene of this screen is lethal"
         raise InputError(
