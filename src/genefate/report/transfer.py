@@ -9,7 +9,7 @@ from genefate.report.page import Chart, Page, Part, Rows, Section
 from genefate.report.study import answer_section, inputs_section, score_chart, study_notes
 from genefate.run.results import Results
 
-_NAMED_FEATURES = 4
+_NUMBERED_FEATURES = 6
 _WAYS = {
     "borrowed score": "its score as it is",
     "borrowed by pooling": "pooling both species' labels",
@@ -64,7 +64,7 @@ def transfer_sections(results: Results, rows: str) -> list[Section]:
         if ways := [f"{way} {weights[name]:.0%}" for name, way in _WAYS.items() if name in weights]:
             parts.append(
                 f"Weight in the final model of each way to use {source}, chosen on training "
-                f"{rows} alone: {'; '.join(ways)}."
+                f"{rows} alone: {'; '.join(ways)}. Its other members use these scores too."
             )
     if "metrics" in results.summary:
         parts.append(_importances_chart(results, shared, source))
@@ -107,16 +107,13 @@ def _importances_chart(results: Results, shared: pl.DataFrame, source: str) -> C
         axes.axhline(0, color=GREY, linewidth=0.8)
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.plot(both["there"], both["here"], "o", color=BLUE, alpha=0.6, markersize=4)
-        for name, there, here in both.head(_NAMED_FEATURES).iter_rows():
-            side = "right" if there > 0 else "left"
-            axes.annotate(
-                name[:45], (there, here), (0, 4), textcoords="offset points", ha=side, size=7
-            )
+        for number, (_, *point) in enumerate(both.head(_NUMBERED_FEATURES).iter_rows(), 1):
+            axes.annotate(str(number), tuple(point), (3, 3), textcoords="offset points", size=8)
         here = results.summary["genome"]["name"]
         axes.set(xlabel=f"Importance in {source} (%)", ylabel=f"Importance in {here} (%)")
 
     caption = (
         "Each shared feature, signed by the effect of a high value. Those at the upper right and "
-        "lower left act alike in both species."
+        "lower left act alike in both species. Numbers mark the first rows of the table below."
     )
     return chart("The two species compared", caption, draw, (6, 4))
