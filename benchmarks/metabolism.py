@@ -81,6 +81,14 @@ def tomato(options):
     print_metrics(run(options, "tomato", "tomato", "--labels", task("tomato")))
 
 
+def own_folds(options):
+    """The Arabidopsis task's folds part some close paralogs, which genefate's own keep together."""
+    path = options.keep / "without folds.tsv"
+    table = pl.read_csv(task("arabidopsis"), separator="\t", columns=["gene", "label", "group"])
+    table.write_csv(path, separator="\t")
+    print_metrics(run(options, "own folds", "arabidopsis", "--labels", path))
+
+
 def transfer(options):
     for target, other in (("tomato", "arabidopsis"), ("arabidopsis", "tomato")):
         print_against_task(run(options, f"{target} from {other}", target, *source(other)), target)
@@ -156,7 +164,7 @@ def clustering(options):
     print(f"30,000 genes by 50 samples, six methods: {measure(sys.executable, '-c', CLUSTERING)}")
 
 
-PARTS = [arabidopsis, tomato, transfer, borrowing, few, flipped, models, clustering]
+PARTS = [arabidopsis, tomato, own_folds, transfer, borrowing, few, flipped, models, clustering]
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}

@@ -188,6 +188,7 @@ def test_a_genome_cannot_borrow_from_a_copy_of_itself(plants, tmp_path):
 def test_unusable_pathways_name_the_cause(tmp_path, command, file, old, new, message):
     write_plant(tmp_path, "Alpha", 0)
     (tmp_path / file).write_text((tmp_path / file).read_text().replace(old, new))
-    done = command("metabolism", tmp_path / "genome.toml", "-o", tmp_path / "out")
+    manifest = tmp_path / "genome.toml"
+    done = command("metabolism", manifest, "--labels", "pathways", "-o", tmp_path / "out")
     assert done.exit_code == 2
     assert message in done.stderr
