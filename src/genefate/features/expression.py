@@ -90,7 +90,7 @@ def _joint_levels(sets: Sequence[dict[str, np.ndarray]]) -> dict[str, np.ndarray
         "median level": _medians,
         "highest level": partial(np.nanmax, axis=1),
     }
-    joint = {}
+    joint: dict[str, np.ndarray] = {}
     for name in ("median level", "highest level", "variation", "breadth"):
         alone = "level" if name in rules else name
         columns = [own[key] for own in sets for key in {name, alone} if key in own]
@@ -98,7 +98,7 @@ def _joint_levels(sets: Sequence[dict[str, np.ndarray]]) -> dict[str, np.ndarray
             values = np.column_stack(columns)
             values = values if name == "breadth" else percentiles(values)
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-                joint[name] = rules.get(name, partial(np.nanmean, axis=1))(values)
+                joint[name] = rules[name](values) if name in rules else np.nanmean(values, axis=1)
     return joint
 
 
