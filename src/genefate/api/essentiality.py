@@ -18,6 +18,8 @@ from genefate.studies.essentiality.labels import Known, read_known
 from genefate.studies.essentiality.phenotypes import read_phenotypes
 from genefate.studies.essentiality.question import ESSENTIALITY, EVERY_FEATURE, WITH_EVERY_FEATURE
 from genefate.studies.essentiality.validation import read_screen, top_picks, validate
+from genefate.studies.starters.run import run_starter
+from genefate.studies.starters.starter import choose_starter, starter_wanted
 from genefate.studies.study import Study, prepare_study, run_study
 from genefate.studies.transfer.run import borrow, open_source, run_from_source
 
@@ -30,6 +32,7 @@ def predict_essentiality(
     phenotypes: AnyPath | None = None,
     validation: AnyPath | None = None,
     recipe: AnyPath | None = None,
+    starter: bool | None = None,
     from_manifest: AnyPath | None = None,
     from_labels: AnyPath | None = None,
     seed: int = 0,
@@ -41,9 +44,13 @@ def predict_essentiality(
     `gene, phenotype`. With `from_manifest` and `from_labels`, another species' labels are used
     too, or alone. `validation` is an independent screen to check the ranking against, and
     `recipe` is `campos2020` or a TOML file.
+
+    With no labels the shipped starter model answers, and with under 150 it is adapted to them.
+    `starter` forces that on or off.
     """
     own = [path for path in (labels, phenotypes) if path is not None]
-    if len(own) > 1 or not (own or from_manifest or from_labels):
+    wanted = starter_wanted(starter, {"from": from_manifest or from_labels, "recipe": recipe})
+    if len(own) > 1 or not (own or from_manifest or from_labels or wanted is not False):
         remedy = "Give either --labels or --phenotypes, or borrow with --from and --from-labels"
         raise InputError("one file of known genes is needed", remedy)
     protocol = load_recipe(recipe)
@@ -53,6 +60,7 @@ def predict_essentiality(
         "phenotypes": phenotypes,
         "validation": validation,
         "recipe": recipe,
+        "starter": starter,
         "from_manifest": from_manifest,
         "from_labels": from_labels,
     }
@@ -63,7 +71,10 @@ def predict_essentiality(
         )
         screen = None if validation is None else read_screen(genome, validation)
         source = open_source(ESSENTIALITY, from_manifest, from_labels, jobs)
-        if known is not None:
+        own_labels = None if known is None else known.labels
+        if chosen := choose_starter(ESSENTIALITY, genome, own_labels, wanted, jobs):
+            scores = run_starter(draft, chosen, own_labels, seed)
+        elif known is not None:
             scores = _learn(draft, genome, known, source, protocol, seed, jobs)
         elif source is not None:
             scores = run_from_source(draft, genome, source, recipe=protocol, seed=seed, jobs=jobs)

@@ -10,6 +10,7 @@ from genefate.run.errors import AnyPath, InputError
 from genefate.run.results import Results, results_folder
 from genefate.studies.redundancy.chen import in_context
 from genefate.studies.redundancy.run import KnownAnswers, question_for, run_redundancy
+from genefate.studies.starters.starter import starter_wanted
 from genefate.studies.transfer.run import open_source
 
 
@@ -29,6 +30,7 @@ def predict_redundancy(
     from_manifest: AnyPath | None = None,
     from_labels: AnyPath | None = None,
     recipe: AnyPath | None = None,
+    starter: bool | None = None,
     seed: int = 0,
     jobs: int | None = None,
 ) -> Results:
@@ -41,11 +43,16 @@ def predict_redundancy(
     it adds redundancy as a degree, and gives the labels if nothing else does. `context` keeps only
     the expression sets or samples with that word in their name. `from_manifest` and `from_labels`
     borrow from another species.
+
+    With no labels the shipped starter model answers, and with under 150 it is adapted to them.
+    `starter` forces that on or off.
     """
     known = KnownAnswers(
         labels, phenotypes, definition, higher_order, single_mutants, fitness, fitness_sets, trait
     )
-    if not known and from_manifest is None:
+    rivals = {"from": from_manifest or from_labels, "recipe": recipe, "fitness": fitness}
+    wanted = starter_wanted(starter, rivals | {"definition": definition})
+    if not known and from_manifest is None and wanted is False:
         remedy = "Give --labels, --phenotypes or --fitness, or borrow another species' with --from"
         raise InputError("there are no known pairs to learn from", remedy)
     options = {
@@ -55,11 +62,12 @@ def predict_redundancy(
         "from_manifest": from_manifest,
         "from_labels": from_labels,
         "recipe": recipe,
+        "starter": starter,
     }
     with results_folder(output, command="redundancy", options=options, seed=seed) as draft:
         protocol, genome = load_recipe(recipe), Genome.open(manifest)
         genome = in_context(genome, context) if context else genome
         source = open_source(question_for(protocol), from_manifest, from_labels, jobs)
-        run_redundancy(draft, genome, known, source, protocol, seed=seed, jobs=jobs)
+        run_redundancy(draft, genome, known, source, protocol, starter=wanted, seed=seed, jobs=jobs)
         write_report(draft, redundancy_page(draft))
     return draft

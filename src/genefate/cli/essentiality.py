@@ -32,7 +32,8 @@ def command(manifest: Path, **options: Any) -> None:
     """Predict which genes are essential.
 
     \b
-    Example:
+    Examples:
+      genefate essentiality proteins.fa -o out
       genefate essentiality genome.toml --labels known.tsv -o out
     """
     from genefate.report.essentiality import screen_sentences

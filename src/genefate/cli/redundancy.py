@@ -34,7 +34,8 @@ def command(manifest: Path, **options: Any) -> None:
     """Predict which paralogs back each other up.
 
     \b
-    Example:
+    Examples:
+      genefate redundancy proteins.fa -o out
       genefate redundancy genome.toml --phenotypes mutants.tsv -o out
     """
     from genefate.report.redundancy import redundancy_summary

@@ -138,7 +138,8 @@ def _with_aliases(
     A column that lists several names in some row holds former names, which count for less.
     """
     for rows in tables if catalogue.ids.genes else ():
-        names, synonyms, symbols = [], [], {}
+        names, synonyms = [], []
+        symbols: dict[int, str] = {}
         lists = [max(map(len, column)) > 1 for column in zip(*rows, strict=True)][1:]
         current = {name for _, *cells in rows for name in _names_in(cells, lists, False)}
         for symbol, *cells in rows:

@@ -1,6 +1,5 @@
 """Coding sequences, cut from the chromosomes as the annotation says."""
 
-from collections import defaultdict
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -42,19 +41,20 @@ def spliced_isoforms(genome: "Genome", *, has_proteins: bool) -> Isoforms | None
         .group_by("position", "chromosome", "strand", "transcript", maintain_order=True)
         .agg("start", "end", "phase")
     )
-    code, isoforms = genome.manifest.genetic_code, defaultdict(list)
+    code = genome.manifest.genetic_code
+    isoforms: Isoforms = {}
     for gene, name, strand, _, starts, ends, phases in transcripts.iter_rows():
         dna = _spliced(chromosomes[name], strand, starts, ends, phases, code)
-        isoforms[gene] += [dna] * (len(dna) >= 3)
-    isoforms_of = {gene: own for gene, own in isoforms.items() if own}
-    if (share := broken_share(isoforms_of, code)) > _MOST_BROKEN:
+        if len(dna) >= 3:
+            isoforms.setdefault(gene, []).append(dna)
+    if (share := broken_share(isoforms, code)) > _MOST_BROKEN:
         raise InputError(
             f"{share:.0%} of the annotation's genes have stop codons inside when read from this, "
             "so the two are probably of different assemblies",
             "Use files of one assembly, or set genetic_code if the species has another code",
             path=source.path,
         )
-    return isoforms_of
+    return isoforms
 
 
 def _spliced(

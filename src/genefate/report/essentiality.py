@@ -8,6 +8,7 @@ from genefate.report.chromosomes import chromosome_sections
 from genefate.report.learning import why_section
 from genefate.report.page import Chart, Page, Part, Rows, Section
 from genefate.report.protocols import analysis_tables
+from genefate.report.starters import starter_page
 from genefate.report.study import (
     answer_section,
     inputs_section,
@@ -35,6 +36,8 @@ _RECORD_TABLES = {
 def essentiality_page(results: Results) -> Page:
     summary = results.summary
     later = [*_enrichment(results), *chromosome_sections(results)]
+    if "starter" in summary:
+        return starter_page(results, _TITLE, "genes", "essential", *_screen(results), *later)
     if "metrics" not in summary:
         return source_only_page(results, _TITLE, "genes", "essential", *_screen(results), *later)
     inputs = inputs_section(results)

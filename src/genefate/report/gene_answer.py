@@ -3,6 +3,7 @@
 import polars as pl
 
 from genefate.report.answer import Answer
+from genefate.report.starter_card import claim_sentences, distance_sentences, source_sentences
 from genefate.studies.answers import Answers
 
 
@@ -64,7 +65,10 @@ def in_words(answers: Answers, rows: pl.DataFrame, positive: str) -> pl.DataFram
 def accuracy_sentences(answers: Answers) -> list[str]:
     summary = answers.results.summary
     sentences = ["This genome is simulated."] if summary["genome"]["simulated"] else []
-    if metrics := summary.get("metrics"):
+    if "starter" in summary:
+        parts = (source_sentences, claim_sentences, distance_sentences)
+        sentences.append(" ".join(sentence for part in parts for sentence in part(summary)))
+    elif metrics := summary.get("metrics"):
         low, high = metrics["auroc_interval"]
         sentences.append(
             f"On held-out families the model's AUROC is {metrics['auroc']:.2f} ({low:.2f} to "

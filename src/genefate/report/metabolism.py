@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from genefate.report.charts import BLUE, GREEN, ORANGE, chart
 from genefate.report.learning import why_section
 from genefate.report.page import Chart, Page, Part, Rows, Section
+from genefate.report.starters import starter_page
 from genefate.report.study import (
     answer_section,
     inputs_section,
@@ -25,6 +26,8 @@ _SHOWN_FEATURES = 12
 
 def metabolism_page(results: Results) -> Page:
     summary = results.summary
+    if "starter" in summary:
+        return starter_page(results, _TITLE, *_WORDS, *_pathways(results))
     if "metrics" not in summary:
         return source_only_page(results, _TITLE, *_WORDS, *_pathways(results))
     sections = [

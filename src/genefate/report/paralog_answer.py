@@ -34,7 +34,8 @@ def paralog_answer(answers: Answers, gene: int) -> Answer:
         "will rarely combine their mutations. Edit both in one line."
         for link in close_links([name, *partners], answers.gene_table)
     ]
-    if metrics := answers.results.summary.get("metrics"):
+    summary = answers.results.summary
+    if "starter" not in summary and (metrics := summary.get("metrics")):
         share, best_score = metrics["positives"] / metrics["rows"], paralogs["score"][0]
         paragraphs.append(
             "The column partner is each paralog's chance of being the one, if any is. "

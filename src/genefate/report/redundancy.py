@@ -4,6 +4,7 @@ from genefate.report.learning import why_section, with_interval
 from genefate.report.page import Page, Part, Rows, Section
 from genefate.report.protocols import trust_parts, why_parts
 from genefate.report.redundancy_analyses import cusack_sections, degree_sections, trends_section
+from genefate.report.starters import starter_page
 from genefate.report.study import (
     answer_section,
     inputs_section,
@@ -19,6 +20,8 @@ _TITLE = "Which paralogs back each other up?"
 
 def redundancy_page(results: Results) -> Page:
     summary = results.summary
+    if "starter" in summary:
+        return starter_page(results, _TITLE, "pairs", "redundant")
     if "metrics" not in summary:
         return source_only_page(results, _TITLE, "pairs", "redundant", trends_section(results))
     why = why_section(results)

@@ -22,6 +22,8 @@ from genefate.studies.redundancy.phenotypes import Trios, read_trios
 from genefate.studies.redundancy.planning import WITHOUT_SEQUENCE
 from genefate.studies.redundancy.question import REDUNDANCY
 from genefate.studies.redundancy.trends import redundant_share, write_trends
+from genefate.studies.starters.run import run_starter
+from genefate.studies.starters.starter import choose_starter
 from genefate.studies.study import Study, prepare_study, run_study
 from genefate.studies.transfer.run import borrow, run_from_source
 
@@ -74,12 +76,12 @@ def run_redundancy(
     source: Study | None,
     recipe: Recipe,
     *,
+    starter: bool | None,
     seed: int,
     jobs: int | None,
 ) -> None:
     _list_genes_without_sequence(draft, genome)
-    if not known:
-        assert source is not None
+    if not known and source is not None:
         scores = run_from_source(draft, genome, source, recipe=recipe, seed=seed, jobs=jobs)
         write_trends(draft, genome, scores, jobs)
         return
@@ -92,9 +94,13 @@ def run_redundancy(
         if trios is not None and known.definition is None:
             known = replace(known, definition=cusack.DEFINITION)
         recipe = cusack.with_combinations(recipe)
-    study = prepare_study(
-        question_for(recipe), genome, _labels(genome, known, trios, measured, jobs), jobs
-    )
+    labels = _labels(genome, known, trios, measured, jobs) if known else None
+    if chosen := choose_starter(REDUNDANCY, genome, labels, starter, jobs):
+        run_starter(draft, chosen, labels, seed)
+        draft.add_inputs([known.higher_order, known.single_mutants])
+        return
+    assert labels is not None
+    study = prepare_study(question_for(recipe), genome, labels, jobs)
     if is_cusack:
         study = replace(study, provenance={"study": cusack.STUDY})
     if recipe.name == chen.RECIPE:
