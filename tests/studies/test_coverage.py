@@ -42,8 +42,8 @@ def test_leaking_coding_sequences_reach_neither_codons_nor_proteins(genome_of, w
     with_dna = range(40) if leaking else range(0, 100, 2)
     genome = genome_of(
         'proteins = "p.fa"\ncoding_sequences = "c.fa"',
-        p_fa="".join(f">g{at}\nMKLE\n" for at in range(1, 100)),
-        c_fa="".join(f">g{at}\nATGAAACTGGAA\n" for at in with_dna),
+        p_fa="".join(f">g{at} gene=g{at}\nMKLE\n" for at in range(1, 100)),
+        c_fa="".join(f">g{at} gene=g{at}\nATGAAACTGGAA\n" for at in with_dna),
     )
     labels = write(
         "l.tsv", "gene\tlabel\n" + "".join(f"g{at}\t{int(at < 20)}\n" for at in range(100))

@@ -178,7 +178,8 @@ def test_bad_files_of_known_genes_are_refused(genome_of, write, command, tmp_pat
         read_phenotypes(genome, write("p.csv", "gene,phenotype\nc,dwarf\n"))
     with pytest.raises(InputError, match="every gene of this screen"):
         read_screen(genome, write("s.csv", "gene,label\nc,1\nd,1\n"))
-    refused = command("essentiality", genome.manifest.path, "-o", tmp_path / "out")
+    both = ["--labels", tmp_path / "s.csv", "--phenotypes", tmp_path / "p.csv"]
+    refused = command("essentiality", genome.manifest.path, *both, "-o", tmp_path / "out")
     assert refused.exit_code == 2 and "--labels or --phenotypes" in refused.stderr
 
 

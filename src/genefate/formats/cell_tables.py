@@ -74,9 +74,9 @@ def read_large_table(path: Path) -> CellTable:
             np.array(headings[1:], np.float32)
         except ValueError:
             has_header = True
-        lines = chain(head[has_header:], lines)
+        body = chain(head[has_header:], lines)
         names, parts = [], []
-        while rows := list(islice(lines, max(1, VALUES_PER_BLOCK // max(width, 1)))):
+        while rows := list(islice(body, max(1, VALUES_PER_BLOCK // max(width, 1)))):
             names += [text[: text.find(separator)].strip('"') for _, text in rows]
             parts.append(_sparse(_numbers(rows, separator, width, path)))
     columns = [name.strip('"') for name in headings[-width:]] if has_header else _numbered(width)
