@@ -1,6 +1,6 @@
 """Time `genefate train` and `predict` on a simulated table, by default of Campos's size.
 
-python benchmarks/learning_large.py [--rows 10000] [--features 15000] [--jobs N]
+python -m benchmarks.learning_large [--rows 10000] [--features 15000] [--jobs N]
 """
 
 import argparse
@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from measure import GENEFATE, measure
 
 import genefate
+from benchmarks.measure import GENEFATE, measure
 from genefate.run.files import write_tsv
 from genefate.run.parallel import blocks
 

@@ -1,6 +1,6 @@
 """Every learner, selector and recipe on 300 rows by 4,000 features: pure noise, then a signal.
 
-    python benchmarks/learning_noise.py [--seeds 8] [--jobs N] [NAME...]
+    python -m benchmarks.learning_noise [--seeds 8] [--jobs N] [NAME...]
 
 The signal shifts 5 or 20 features by 1.2 standard deviations in the positive rows. To save
 time there are 3 folds, 2 inner folds, 100 trees a learner and at most 10 balanced sets.

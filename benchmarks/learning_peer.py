@@ -1,6 +1,6 @@
 """Time ML-Pipeline's linear SVM and random forest protocols, in it and in genefate.
 
-    python benchmarks/learning_peer.py [--peer FOLDER --python PEER_PYTHON] [--jobs 2] [svm|forest]
+    python -m benchmarks.learning_peer [--peer FOLDER --python PEER_PYTHON] [--jobs 2] [svm|forest]
 
 FOLDER holds ML_classification.py, and PEER_PYTHON has the old libraries that it needs. Without
 them only genefate is timed.
@@ -12,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 import polars as pl
-from measure import GENEFATE, SHARED, measure
 
 import genefate
+from benchmarks.measure import GENEFATE, SHARED, measure
 
 DESIGN = ["scaling=range", "flag_unknown=false", "threshold=f1", "folds=10", "repeats=1"]
 

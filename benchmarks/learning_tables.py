@@ -1,6 +1,6 @@
 """The default recipe on the seven benchmark tables, beside each table's best baseline learner.
 
-python benchmarks/learning_tables.py [--jobs N]
+python -m benchmarks.learning_tables [--jobs N]
 """
 
 import argparse
@@ -8,9 +8,8 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from measure import GENEFATE, SHARED, measure
-
 import genefate
+from benchmarks.measure import GENEFATE, SHARED, measure
 
 BASELINES = {
     "redundancy_arabidopsis_trios": 0.702,

@@ -1,6 +1,6 @@
 """Accuracy, time and memory of `genefate metabolism` and of transfer between species.
 
-python benchmarks/metabolism.py [PART...] [--jobs N] [--keep DIR]
+python -m benchmarks.metabolism [PART...] [--jobs N] [--keep DIR]
 """
 
 import argparse
@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from measure import GENEFATE, GENOMES, SHARED, measure
 
+from benchmarks.measure import GENEFATE, GENOMES, SHARED, measure
 from genefate import Results
 from genefate.genome.genome import Genome
 from genefate.learn.fold_work import score_split

@@ -54,7 +54,7 @@ class Candidates:
             return []
         return np.quantile(self.remoteness[rows], _REACH, axis=0, method="higher").tolist()
 
-    def within(self, reach: Sequence[float]) -> np.ndarray:
+    def within(self, reach: Sequence[float] | np.ndarray) -> np.ndarray:
         if self.remoteness is None:
             return np.ones(len(self), bool)
         return np.asarray((self.remoteness <= reach).all(axis=1))
