@@ -106,7 +106,7 @@ def ready(jobs):
             gene="Locus", label=(pl.col("Phenotype Groupb") == "ESN").cast(pl.Int8)
         ).write_csv(lethal := Path(scratch, "lethal.tsv"), separator="\t")
         studies = {
-            "redundancy": ({"phenotypes": ARABIDOPSIS / "mutant_trios.tsv"}, MUTANTS),
+            "redundancy": ({"labels": task("redundancy_arabidopsis_trios")}, MUTANTS),
             "essentiality": (
                 {"labels": lethal},
                 "the mutants of Lloyd and Meinke 2012, which all have a phenotype, so a score is "

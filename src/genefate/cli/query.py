@@ -14,18 +14,19 @@ if TYPE_CHECKING:
 
 @click.command("query")
 @click.argument("gene")
-@click.argument("folder", type=PATH, default="out", metavar="[DIR]")
+@click.argument("folder", type=PATH, required=False, metavar="[DIR]")
 @click.option(
     "--top", type=click.IntRange(min=1), default=10, show_default=True, help="Rows to print."
 )
-def command(gene: str, folder: Path, top: int) -> None:
+def command(gene: str, folder: Path | None, top: int) -> None:
     """Print one gene's answers and their reasons.
 
     GENE is an id or symbol, a family for co-evolution, or a file of them. DIR is a results
-    folder, `out` by default.
+    folder; without it, the ready answers for Arabidopsis are used.
 
     \b
-    Example:
+    Examples:
+      genefate query AT1G01610
       genefate query AT1G01610 out
     """
     is_file = Path(gene).is_file()

@@ -6,13 +6,13 @@ Summary = dict[str, Any]
 
 
 def source_sentences(summary: Summary) -> list[str]:
-    card, name = summary["starter"], summary["genome"]["name"]
+    card = summary["starter"]
     used = " and ".join(card["used"])
     sentences = [f"These scores come from the starter model, which learned from {used}."]
     if adapted := card.get("adapted"):
         sentences.append(f"It was adapted to your {adapted['rows']:,} labels.")
     sentences += [
-        f"{name} looks like {one['species']}, so what the model learned there is left out."
+        f"This genome looks like {one['species']}, so what the model learned there is left out."
         for one in card["training"]
         if one["species"] not in card["used"]
     ]

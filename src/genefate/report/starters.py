@@ -9,7 +9,7 @@ from genefate.report.starter_card import (
     distance_sentences,
     source_sentences,
 )
-from genefate.report.study import answer_section, inputs_section, score_chart, study_notes
+from genefate.report.study import answer_section, inputs_section, study_notes
 from genefate.run.results import Results
 
 _HOW_TO_ADD = {
@@ -39,7 +39,7 @@ def starter_page(results: Results, title: str, rows: str, positive: str, *more: 
         "high values raise them. Features count as percentiles within this genome."
     )
     sections = [
-        answer_section(results, rows, positive, score_chart(results, rows, positive)),
+        answer_section(results, rows, positive),
         _card(results, rows, positive),
         *more,
         Section("Why", [Rows(results.table("importance"), caption, "importance.tsv")]),
