@@ -1,6 +1,6 @@
 """Accuracy of the starter models with no labels and with 50, and the time from raw files.
 
-python benchmarks/starters.py [PART...] [--jobs N] [--genefate INSTALLED_COMMAND]
+python -m benchmarks.starters [PART...] [--jobs N] [--genefate INSTALLED_COMMAND]
 """
 
 import argparse
@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from measure import GENEFATE, GENOMES, SHARED, measure
 
 import genefate
+from benchmarks.measure import GENEFATE, GENOMES, SHARED, measure
 from genefate.genome.genome import Genome
 from genefate.learn.fold_work import score_split
 from genefate.learn.folds import Split

@@ -1,6 +1,6 @@
 """Rebuild the starter models and the ready answers for Arabidopsis, inside the package.
 
-python benchmarks/starters_build.py [PART...] [--jobs N]
+python -m benchmarks.starters_build [PART...] [--jobs N]
 """
 
 import argparse
@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 import polars as pl
-from measure import GENOMES, SHARED
 
 import genefate
+from benchmarks.measure import GENOMES, SHARED
 from genefate.genome.genome import Genome
 from genefate.studies.labels import read_labels
 from genefate.studies.metabolism.classes import known_classes

@@ -25,7 +25,7 @@ def unlabelled(fungus, tmp_path_factory):
 
 @pytest.mark.parametrize("study", DESIGNS)
 def test_the_code_still_makes_the_features_of_the_shipped_models(study, fungus):
-    """If this fails, run benchmarks/starters_build.py."""
+    """If this fails, run benchmarks.starters_build."""
     starter = open_starter(DESIGNS[study].question, Genome.open(fungus / "genome.toml"), None, 1)
     assert starter.kinds == DESIGNS[study].kinds
     assert len(starter.twins) == len(starter.card()["tests"]) == 2

@@ -78,7 +78,10 @@ def redundancy_evidence(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
     wanted = [_LEVELS[0], f"expression correlation in {ALL_SETS}"]
     yield from _of_kind(EXPRESSION, expression(genome, jobs), wanted)
     if links := list(genome.load(NETWORKS).values()):
-        yield Sets(Feature("partners", NETWORK), sum(links[1:], links[0]).sign())
+        joined = sum(links[1:], links[0]).sign()
+        yield Measure(Feature("number of partners", NETWORK), np.diff(joined.indptr))
+        yield Sets(Feature("partners", NETWORK), joined)
+        yield PairMeasures([Feature("linked", NETWORK)], lambda a, b: joined[a, b][:, None])
 
 
 def metabolism_evidence(genome: Genome, jobs: int | None) -> Iterator[Evidence]:
