@@ -121,3 +121,11 @@ def test_a_few_labels_move_the_starter_and_never_their_own_score(unlabelled, fun
     assert (before["score"] != after["score"]).any()
     rare = run(few.with_columns(known=first))
     assert "metrics" not in rare.summary and "too few" in rare.report.read_text()
+
+
+def test_labels_that_are_all_set_aside_are_refused(fungus, write, tmp_path):
+    labels = write("pairs.tsv", "gene_a\tgene_b\tlabel\nFg0200x\tFg0201x\t1\n")
+    with pytest.raises(InputError, match="1 that are not paralogs"):
+        genefate.predict_redundancy(
+            fungus / "proteins.fa", labels=labels, starter=True, output=tmp_path / "out", jobs=1
+        )

@@ -7,7 +7,7 @@ from scipy.special import expit
 from genefate.run.seeds import random_stream
 
 # How far, in log odds, a weight and the intercept are thought to differ between species.
-_WEIGHT_SPREAD, _INTERCEPT_SPREAD = 0.2, 1.0
+_WEIGHT_SPREAD, _INTERCEPT_SPREAD = 0.15, 1.0
 _FOLDS = 5
 
 

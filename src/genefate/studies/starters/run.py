@@ -35,6 +35,8 @@ def run_starter(draft: Draft, starter: Starter, labels: Labels | None, seed: int
         labels = labels.without(
             genome, candidates.rows_of(labels.genes) == UNKNOWN, question.not_candidate
         )
+        if not len(labels):
+            raise labels.error(InputError("no labelled rows are left", "Add some, or give none"))
         rows, groups = candidates.rows_of(labels.genes), fold_groups(genome, labels, starter.jobs)
         known[rows], folds = labels.values, group_folds(groups, seed)
         effects, intercepts = adapted(starter, rows, labels.values, folds)
