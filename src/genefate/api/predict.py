@@ -4,7 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from genefate.formats.tabular import read_table
+from genefate.formats.fasta import is_fasta
+from genefate.formats.tabular import SPREADSHEET_SUFFIXES, read_table
 from genefate.learn import tables
 from genefate.learn.model import MODEL_FILE, Model
 from genefate.learn.predictions import call_counts, scored_rows
@@ -17,13 +18,14 @@ from genefate.run.results import Results, results_folder
 def predict(
     model: AnyPath, source: AnyPath, *, output: AnyPath, jobs: int | None = None
 ) -> Results:
-    """Score a table's rows, or a genome given by its `.toml` manifest, with a saved model.
+    """Score a table's rows, or a genome given by its manifest or FASTA file, with a saved model.
 
     `model` is a `model.genefate` or the results folder that holds one. A table has ids first and
     the model's features under their names, in any order; other columns are ignored.
     """
     model_path = Path(model) / MODEL_FILE if Path(model).is_dir() else Path(model)
-    if Path(source).suffix.lower() == ".toml":
+    suffix = Path(source).suffix.lower()
+    if suffix == ".toml" or (suffix not in SPREADSHEET_SUFFIXES and is_fasta(source)):
         from genefate.api.studies import predict_genome
 
         return predict_genome(model_path, source, output=output, jobs=jobs)

@@ -36,4 +36,4 @@ def command(manifest: Path) -> None:
     if check.missing.height:
         say("", "Not in the manifest, and all optional:")
         say(*(f"  {role}: {file}; for {adds}" for role, file, adds in check.missing.iter_rows()))
-    say("", f"Next: genefate redundancy {manifest} --labels PAIRS.tsv -o out")
+    say("", f"Next: genefate redundancy {manifest} -o out, with --labels if you have known pairs")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from genefate.formats.text import SAVE_AS_UTF8, UNREADABLE, read_text
+from genefate.formats.text import SAVE_AS_UTF8, UNREADABLE, open_text, read_text
 from genefate.run.errors import AnyPath, InputError
 
 _NOT_A_RESIDUE = re.compile(r"[^A-Z*.\-]")
@@ -28,6 +28,11 @@ class Fasta:
     @property
     def is_nucleotide(self) -> bool:
         return is_nucleotide(self.sequences)
+
+
+def is_fasta(path: AnyPath) -> bool:
+    with open_text(path) as file:
+        return file.read(1000).lstrip().startswith(">")
 
 
 def is_nucleotide(sequences: list[str]) -> bool:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from genefate.formats.fasta import is_fasta
 from genefate.formats.genetic_code import CODES
-from genefate.formats.text import SAVE_AS_UTF8, UNREADABLE, open_text, plain_name, read_text
+from genefate.formats.text import SAVE_AS_UTF8, UNREADABLE, plain_name, read_text
 from genefate.genome.recognition import recognise_fasta
 from genefate.genome.roles import Accepted, Role, Source, all_roles
 from genefate.genome.sources.sequences import FIND_CODING
@@ -60,9 +61,8 @@ def read_manifest(path: AnyPath) -> Manifest:
     if Path(path).is_dir():
         remedy = f"Write one with: genefate init {path} -o genome.toml"
         raise InputError("this is a folder, not a manifest", remedy, path=path)
-    with open_text(path) as file:
-        if file.read(1000).lstrip().startswith(">"):
-            return _fasta_manifest(Path(path))
+    if is_fasta(path):
+        return _fasta_manifest(Path(path))
     text = read_text(path)
     try:
         entries = tomllib.loads(text)
