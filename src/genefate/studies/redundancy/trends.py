@@ -91,12 +91,10 @@ def corrected_share(
         / np.maximum(draws @ np.bincount(groups, rows, count), 1)
         for rows in (labels == 1, labels == 0)
     )
-    if found[0] <= false[0]:
+    if not false[0] < calls.mean() < found[0]:
         return None
     called = np.r_[calls.mean(), random.binomial(len(calls), calls.mean(), _RESAMPLES) / len(calls)]
     shares = np.clip((called - false) / np.maximum(found - false, 1e-9), 0, 1)
-    if np.ptp(interval(shares)) == 0:
-        return None
     return {
         "pairs": len(calls),
         "called": called[0],
