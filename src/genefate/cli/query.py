@@ -1,4 +1,5 @@
 import shutil
+import sys
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,6 +55,8 @@ def _cell(value: object) -> str:
 
 
 def _wrapped(text: str, indent: str = "") -> str:
+    if not sys.stdout.isatty():
+        return indent + text
     width = min(shutil.get_terminal_size((100, 24)).columns, 120)
     return textwrap.fill(
         text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
