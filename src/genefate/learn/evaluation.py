@@ -62,6 +62,13 @@ def resampled_metrics(
     return resampled
 
 
+def group_counts(groups: int, resamples: int, random: np.random.Generator) -> np.ndarray:
+    """How often each group counts: once in the first row, then as drawn in each resample."""
+    counts = random.multinomial(groups, np.full(groups, 1 / groups), resamples + 1)
+    counts[0] = 1
+    return counts
+
+
 def interval(figures: np.ndarray) -> list[float]:
     """The middle 95% of the resamples, which follow the figure itself."""
     known = figures[1:][np.isfinite(figures[1:])]

@@ -14,7 +14,7 @@ import polars as pl
 from scipy.optimize import minimize
 
 from genefate.features.pairs import PairFeatures
-from genefate.learn.evaluation import interval
+from genefate.learn.evaluation import group_counts, interval
 from genefate.run.parallel import blocks, parallel_map
 from genefate.run.seeds import random_stream
 from genefate.studies.question import Candidates
@@ -128,10 +128,7 @@ def heldout_accuracy(choices: Choices, gene_groups: np.ndarray, seed: int) -> di
     for fold in range(_FOLDS):
         merits[folds == fold] = choices.values[folds == fold] @ _fit(choices.take(folds != fold))
     model, closest = choices.hit_rates(merits), choices.hit_rates(choices.values[:, 0])
-    counts = random.multinomial(
-        len(present), np.full(len(present), 1 / len(present)), _RESAMPLES + 1
-    )
-    counts[0] = 1
+    counts = group_counts(len(present), _RESAMPLES, random)
     weights = counts[:, groups[np.unique(choices.chooser, return_index=True)[1]]]
     gains = weights @ (model - closest) / weights.sum(axis=1)
     return {

@@ -8,7 +8,7 @@ import polars as pl
 from genefate.features.evolution import known_paralogs
 from genefate.genome.genome import Genome
 from genefate.genome.sources.go import GO
-from genefate.learn.evaluation import interval
+from genefate.learn.evaluation import group_counts, interval
 from genefate.run.results import Draft
 from genefate.run.seeds import random_stream
 from genefate.stats.enrichment import enrichment
@@ -83,8 +83,7 @@ def corrected_share(
         return None
     count = groups.max() + 1
     random = random_stream(seed, "share")
-    draws = random.multinomial(count, np.full(count, 1 / count), _RESAMPLES + 1)
-    draws[0] = 1
+    draws = group_counts(count, _RESAMPLES, random)
     found, false = (
         draws
         @ np.bincount(groups, rows * heldout_calls, count)
