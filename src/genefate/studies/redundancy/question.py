@@ -20,7 +20,7 @@ PAIR_EVIDENCE = (*COMMON_EVIDENCE, embedded_likeness, family_expression)
 # The mean and the total follow from these.
 LEARNED_RULES = ("minimum", "maximum", "difference", "relative difference")
 
-# A few hundred labels cannot single these out of hundreds of features, but both papers did.
+# A few hundred labels cannot single these out of hundreds of features, so they start with weight.
 _KNOWN_TO_MATTER = {"sequence similarity", "sequence identity", "lead over a third copy"}
 
 
